@@ -1,0 +1,193 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"sparkgc/analyzer/profile"
+	"sparkgc/parser/record"
+)
+
+// Charts holds the series that reports draw. Their size does not depend on the logs'.
+type Charts struct {
+	Heap *HeapChart `json:"heap"`
+	Heat *HeatMap   `json:"heat"`
+}
+
+// HeapChart is the worst JVM's heap over time. Times are seconds of its life.
+type HeapChart struct {
+	JVM       string       `json:"jvm"`
+	HeapBytes int64        `json:"heap_bytes"`
+	OldBytes  *int64       `json:"old_bytes"`
+	EndS      float64      `json:"end_s"`
+	OOMAtS    *float64     `json:"oom_at_s"`
+	Points    []HeapPoint  `json:"points"`
+	Cache     []CachePoint `json:"cache"`
+}
+
+// HeapPoint is the extremes of the collections in one slice of time.
+type HeapPoint struct {
+	AtS     float64 `json:"at_s"`
+	Before  int64   `json:"before_bytes"`
+	After   int64   `json:"after_bytes"`
+	FullGCs int     `json:"full_gcs"`
+}
+
+// CachePoint is what the cache held from a moment on.
+type CachePoint struct {
+	AtS   float64 `json:"at_s"`
+	Bytes int64   `json:"bytes"`
+}
+
+// HeatMap is the time in GC of each JVM, over the application's life.
+type HeatMap struct {
+	EndS float64   `json:"end_s"`
+	Rows []HeatRow `json:"rows"`
+}
+
+// HeatRow is one JVM, or the worst of several in each cell.
+type HeatRow struct {
+	Label string  `json:"label"`
+	Share float64 `json:"paused_share"`
+	// Cells has a character for each equal part of the time: the number of HeatLevels that its
+	// share paused reaches, or "." where no log covers it.
+	Cells string `json:"cells"`
+}
+
+// HeatLevels are the shares of time paused at which a cell gets darker.
+var HeatLevels = []float64{0.02, 0.10, 0.25, 0.50}
+
+const (
+	heatColumns         = 60
+	singleRows, maxRows = 12, 32
+	maxCachePoints      = 128
+	// firstLine is about how long a JVM runs before Spark logs anything.
+	firstLine = time.Second
+)
+
+func newCharts(app *profile.App) Charts {
+	return Charts{Heap: newHeapChart(app), Heat: newHeatMap(app)}
+}
+
+// origin returns the zero of the JVM's charts on its own clock, in microseconds.
+func origin(jvm *profile.JVM) int64 {
+	if jvm.GC.First.IsUptime && jvm.FromStart() || jvm.GC.All.Count == 0 {
+		return 0
+	}
+	return jvm.GC.Timeline.Start(0)
+}
+
+func seconds(micros int64) float64 { return math.Round(float64(micros)/1e4) / 100 }
+
+// shownSide returns the side whose heap tells the story.
+func shownSide(app *profile.App) *profile.Side {
+	workers, driver := app.Workers, app.Driver
+	failed := func(side *profile.Side) bool { return slices.ContainsFunc(app.Incidents, side.Holds) }
+	if driver == nil || !driver.HasGC() || failed(workers) && workers.HasGC() {
+		return workers
+	}
+	if failed(driver) || !workers.HasGC() || driver.Worst.JudgedShare(&driver.Worst.GC.All) > workers.Worst.JudgedShare(&workers.Worst.GC.All) {
+		return driver
+	}
+	return workers
+}
+
+func newHeapChart(app *profile.App) *HeapChart {
+	side := shownSide(app)
+	jvm, oomAt := side.Worst, record.Instant(-1)
+	for _, incident := range app.Incidents {
+		i := slices.IndexFunc(side.JVMs, func(j *profile.JVM) bool { return j.ID == incident.JVM && j.GC.First.Timed })
+		if i >= 0 && (incident.Kind == record.HeapOOM || incident.Kind == record.OOMExit) && (oomAt < 0 || side.JVMs[i] == side.Worst) {
+			jvm, oomAt = side.JVMs[i], incident.At
+		}
+	}
+	zero, timeline := origin(jvm), &jvm.GC.Timeline
+	chart := &HeapChart{JVM: jvm.Name(), HeapBytes: side.Heap, OldBytes: when(side.Young() > 0, side.Old()), Cache: []CachePoint{}}
+	for i, slice := range timeline.Slices {
+		if slice.High > 0 {
+			chart.Points = append(chart.Points, HeapPoint{seconds(timeline.Start(i) - zero), slice.High, slice.Low, slice.Fulls})
+			chart.HeapBytes = max(chart.HeapBytes, slice.High)
+		}
+	}
+	if len(chart.Points) < 2 {
+		return nil
+	}
+	chart.EndS = max(seconds(timeline.Start(len(timeline.Slices))-zero), rounded(jvm.Observed().Seconds()))
+	// Spark's lines carry no zone, so they are placed by their distance from the first, or the last.
+	place := func(at record.Instant) float64 {
+		since := profile.Span{First: jvm.Span.First, Last: at}.Length() + firstLine
+		if zero != 0 {
+			since = time.Duration(chart.EndS*float64(time.Second)) - profile.Span{First: at, Last: jvm.Span.Last}.Length()
+		}
+		return min(max(0, seconds(since.Microseconds())), chart.EndS)
+	}
+	if oomAt >= 0 {
+		if chart.OOMAtS = &chart.EndS; oomAt > 0 && jvm.Span.First > 0 {
+			chart.OOMAtS = when(true, place(oomAt))
+		}
+	}
+	steps := jvm.Cached()
+	for part := range slices.Chunk(steps, len(steps)/maxCachePoints+1) {
+		if jvm.Span.First > 0 {
+			chart.Cache = append(chart.Cache, CachePoint{place(part[0].At), part.Peak()})
+		}
+	}
+	return chart
+}
+
+func newHeatMap(app *profile.App) *HeatMap {
+	jvms := slices.DeleteFunc(slices.Clone(app.JVMs), func(jvm *profile.JVM) bool { return !jvm.GC.First.Timed })
+	if len(jvms) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(jvms, func(a, b *profile.JVM) int { return cmp.Compare(b.PausedShare(), a.PausedShare()) })
+	born := func(jvm *profile.JVM) float64 {
+		late := profile.Span{First: app.Span.First, Last: jvm.Span.First}.Length()
+		if jvm.Span.First == 0 || late > app.Duration { // no Spark lines, or another time zone
+			return 0
+		}
+		return (late + max(0, jvm.Age()-jvm.Observed())).Seconds()
+	}
+	heat := &HeatMap{}
+	for _, jvm := range jvms {
+		heat.EndS = max(heat.EndS, rounded(born(jvm)+jvm.Observed().Seconds()), 1)
+	}
+	columns := min(heatColumns, int(heat.EndS)) // A cell under a second would show single pauses and not a share.
+	band := (max(0, len(jvms)-singleRows) + maxRows - singleRows - 1) / (maxRows - singleRows)
+	for first := 0; first < len(jvms); {
+		members, label := jvms[first:first+1], jvms[first].ID
+		if first >= singleRows && band > 1 {
+			members = jvms[first:min(first+band, len(jvms))]
+			label = fmt.Sprintf("next %d", len(members))
+		} else if jvms[first].Role == profile.Executor && len(label) <= len("12345") {
+			label = "exec " + label
+		}
+		cells := slices.Repeat([]byte{'.'}, columns)
+		for _, jvm := range members {
+			paintHeat(cells, jvm, born(jvm), heat.EndS/float64(columns))
+		}
+		heat.Rows, first = append(heat.Rows, HeatRow{label, rounded(members[0].PausedShare()), string(cells)}), first+len(members)
+	}
+	return heat
+}
+
+func paintHeat(cells []byte, jvm *profile.JVM, born, cellSeconds float64) {
+	var paused [heatColumns]float64
+	timeline, zero := &jvm.GC.Timeline, origin(jvm)
+	width := timeline.Width().Seconds()
+	column := func(at float64) int { return min(len(cells)-1, max(0, int(at/cellSeconds))) }
+	for i, slice := range timeline.Slices {
+		start := born + float64(timeline.Start(i)-zero)/1e6
+		for c := column(start); c <= column(start+width) && slice.Paused > 0; c++ {
+			overlap := min(start+width, float64(c+1)*cellSeconds) - max(start, float64(c)*cellSeconds)
+			paused[c] += slice.Paused.Seconds() * max(0, overlap) / width
+		}
+	}
+	for c := column(born); c <= column(born+jvm.Observed().Seconds()); c++ {
+		level, _ := slices.BinarySearch(HeatLevels, paused[c]/cellSeconds)
+		cells[c] = max(cells[c], byte('0'+level))
+	}
+}

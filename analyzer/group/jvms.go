@@ -1,0 +1,194 @@
+// Package group decides which logs belong to one JVM, and which JVMs to one application.
+package group
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"time"
+
+	"sparkgc/analyzer/profile"
+	"sparkgc/parser/source"
+)
+
+// sameStart is how closely two logs must agree on when their JVM started. The wall clock is set
+// right from time to time, and uptime is not.
+const sameStart = 2 * time.Second
+
+// JVMs joins the lifetimes read from single streams. Only logs in one directory are joined. Logs
+// that turn out to be no Spark JVM's are returned apart.
+func JVMs(parts []*profile.JVM) (jvms, unused []*profile.JVM) {
+	for _, inDirectory := range byKey(parts, func(j *profile.JVM) string { return path.Dir(j.Path) }) {
+		var events, text []*profile.JVM
+		for _, part := range Distinct(withoutCompacted(inDirectory)) {
+			if part.Events {
+				events = append(events, part)
+			} else {
+				text = append(text, part)
+			}
+		}
+		jvms = append(jvms, joinEvents(events)...)
+		for _, jvm := range joinText(text) {
+			if jvm.HasGC() || jvm.HasSpark() || jvm.Place.Executor != "" && len(jvm.Failures) > 0 {
+				jvms = append(jvms, jvm)
+			} else {
+				unused = append(unused, jvm)
+			}
+		}
+	}
+	return jvms, unused
+}
+
+// byKey splits jvms by key, in the keys' order.
+func byKey(jvms []*profile.JVM, key func(*profile.JVM) string) (groups [][]*profile.JVM) {
+	keyed := map[string][]*profile.JVM{}
+	for _, jvm := range jvms {
+		k := key(jvm)
+		keyed[k] = append(keyed[k], jvm)
+	}
+	for _, k := range slices.Sorted(maps.Keys(keyed)) {
+		groups = append(groups, keyed[k])
+	}
+	return groups
+}
+
+// Distinct drops second copies of a log, keeping the longest copy.
+func Distinct(jvms []*profile.JVM) []*profile.JVM {
+	if len(jvms) < 2 {
+		return jvms
+	}
+	longestFirst := slices.SortedStableFunc(slices.Values(jvms), func(a, b *profile.JVM) int { return b.Records - a.Records })
+	owners, copies := map[uint64][]*profile.JVM{}, map[*profile.JVM]bool{}
+	for _, jvm := range longestFirst {
+		copies[jvm] = !slices.ContainsFunc(jvm.Prints, func(mark uint64) bool {
+			return !slices.ContainsFunc(owners[mark], func(owner *profile.JVM) bool { return !differ(owner, jvm) })
+		})
+		for _, mark := range jvm.Prints {
+			if !copies[jvm] {
+				owners[mark] = append(owners[mark], jvm)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(jvms), func(jvm *profile.JVM) bool { return copies[jvm] })
+}
+
+func conflict[T comparable](a, b T) bool {
+	var unset T
+	return a != unset && b != unset && a != b
+}
+
+// differ reports whether two logs name different JVMs.
+func differ(a, b *profile.JVM) bool {
+	return conflict(a.Place.Executor, b.Place.Executor) || conflict(a.Place.Container, b.Place.Container) ||
+		conflict(a.ExecutorID, b.ExecutorID) || conflict(a.Role, b.Role) || conflict(a.AppID, b.AppID) || conflict(a.Attempt, b.Attempt)
+}
+
+// run is the logs of one JVM so far.
+type run struct {
+	*profile.JVM
+	family string
+}
+
+func joinText(parts []*profile.JVM) (jvms []*profile.JVM) {
+	var withGC, withoutGC []run
+	for _, part := range parts {
+		if next := (run{part, source.Family(part.Path)}); part.GC.All.Count > 0 {
+			withGC = append(withGC, next)
+		} else {
+			withoutGC = append(withoutGC, next)
+		}
+	}
+	slices.SortStableFunc(withGC, func(a, b run) int {
+		return cmp.Or(cmp.Compare(a.GC.First.Wall, b.GC.First.Wall), cmp.Compare(a.GC.First.Micros, b.GC.First.Micros),
+			cmp.Compare(a.GC.First.Number, b.GC.First.Number))
+	})
+	slices.SortStableFunc(withoutGC, func(a, b run) int { return cmp.Compare(a.Span.First, b.Span.First) })
+	for _, joined := range pair(chain(withGC, continuesGC), chain(withoutGC, continuesSpark)) {
+		jvms = append(jvms, joined.JVM)
+	}
+	return jvms
+}
+
+// chain appends each part to the run that it continues, and that ended last of those.
+func chain(parts []run, continues func(earlier, later run) bool) (runs []run) {
+	for _, part := range parts {
+		best := -1
+		for i, candidate := range runs {
+			if continues(candidate, part) && !differ(candidate.JVM, part.JVM) && (best < 0 || candidate.GC.Last.Micros >= runs[best].GC.Last.Micros) {
+				best = i
+			}
+		}
+		if best < 0 {
+			runs = append(runs, part)
+		} else {
+			runs[best].Merge(part.JVM)
+		}
+	}
+	return runs
+}
+
+func continuesGC(earlier, later run) bool {
+	last, first := earlier.GC.Last, later.GC.First
+	switch {
+	case later.Started || later.SparkStarted && earlier.SparkStarted && later.FromStart():
+		return false
+	case first.Timed != last.Timed || first.IsUptime != last.IsUptime || first.Micros < last.Micros:
+		return false
+	case conflict(earlier.Collector, later.Collector), first.Number > 0 && first.Number < last.Number-1:
+		return false
+	case first.IsUptime && first.Wall != 0 && last.Wall != 0:
+		wallPassed := time.Duration(first.Wall-last.Wall) * time.Millisecond
+		return (wallPassed - time.Duration(first.Micros-last.Micros)*time.Microsecond).Abs() < sameStart
+	case first.Number > 1 && first.Number == last.Number+1:
+		return true
+	}
+	// Lifetimes of one file were split for a reason that the clocks here cannot show.
+	return earlier.family == later.family && (earlier.Path != later.Path || !later.FromStart() && first.IsUptime) &&
+		(!first.IsUptime || first.Micros-last.Micros < last.Micros+time.Minute.Microseconds() || !later.FromStart())
+}
+
+func continuesSpark(earlier, later run) bool {
+	return earlier.family == later.family && !(earlier.SparkStarted && later.SparkStarted)
+}
+
+// pair gives the Spark lines of each JVM to its GC log.
+func pair(withGC, withoutGC []run) []run {
+	var unpaired []run
+	taken := make([]bool, len(withGC))
+	give := func(lines run, fits func(candidate run) bool) bool {
+		for i, candidate := range withGC {
+			if !(lines.SparkStarted && (candidate.SparkStarted || taken[i])) && fits(candidate) && !differ(candidate.JVM, lines.JVM) {
+				candidate.Merge(lines.JVM)
+				taken[i] = true
+				return true
+			}
+		}
+		return false
+	}
+	for _, lines := range withoutGC {
+		if !give(lines, func(candidate run) bool { return candidate.family == lines.family }) {
+			unpaired = append(unpaired, lines)
+		}
+	}
+	// Names that do not match still leave no doubt when there is one of each, or a directory of its own.
+	alone := len(withGC) == 1 && (len(unpaired) == 1 && !taken[0] || ownDirectory(withGC[0].Place))
+	for _, lines := range unpaired {
+		if !give(lines, func(candidate run) bool { return alone || sameExecutor(candidate.JVM, lines.JVM) }) {
+			withGC, taken = append(withGC, lines), append(taken, true)
+		}
+	}
+	return withGC
+}
+
+func ownDirectory(place source.Place) bool {
+	return place.Container != "" || place.AppID != "" && place.IsWorker && place.Executor != ""
+}
+
+func sameExecutor(gc, lines *profile.JVM) bool {
+	id := lines.ExecutorID
+	if lines.Role == profile.Driver {
+		id = "driver"
+	}
+	return gc.GC.All.Count > 0 && !gc.SparkStarted && id != "" && gc.Place.Executor == id
+}

@@ -1,0 +1,301 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sparkgc/parser/record"
+	"sparkgc/parser/source"
+	"sparkgc/parser/sparkconf"
+)
+
+// App is everything measured of one application.
+type App struct {
+	ID string
+	Facts
+	JVMs      []*JVM // the driver, then executors by id
+	EventLogs []*JVM
+
+	// Workers are the JVMs that run tasks: the executors, or in local mode the driver.
+	Workers *Side
+	// Driver is nil in local mode.
+	Driver *Side
+
+	Cache     Cache
+	Work      Work
+	Stages    []*Stage // the heaviest, heaviest first
+	Incidents []Incident
+	Span      Span
+	Duration  time.Duration // 0 when unknown
+	Attempts  int
+}
+
+// Incident is a failure, placed in the JVM where it happened and counted once.
+type Incident struct {
+	Failure
+	Role Role
+	JVM  string // empty when no log says which executor
+}
+
+// NewApp joins the JVMs and event logs of one application. given holds the user's own account of
+// the settings, which counts where the logs are silent.
+func NewApp(id string, logs []*JVM, given sparkconf.Properties) *App {
+	app := &App{ID: id}
+	for _, log := range logs {
+		if log.Attempt = cmp.Or(log.Attempt, log.Place.Attempt); log.Events {
+			app.EventLogs = append(app.EventLogs, log)
+		} else {
+			log.settleRole()
+			app.JVMs = append(app.JVMs, log)
+		}
+	}
+	app.joinScattered()
+	app.gatherFacts()
+	app.joinPeers()
+	app.nameJVMs()
+	app.gatherWork()
+	app.gatherIncidents()
+	app.Cache = newCache(app)
+	app.Workers, app.Driver = newSides(app, given)
+	return app
+}
+
+// Sides returns the workers and, unless it is one of them, the driver.
+func (a *App) Sides() []*Side {
+	if a.Driver == nil {
+		return []*Side{a.Workers}
+	}
+	return []*Side{a.Workers, a.Driver}
+}
+
+// HasGC reports whether any JVM's GC log was read.
+func (a *App) HasGC() bool { return slices.ContainsFunc(a.JVMs, (*JVM).HasGC) }
+
+// Standalone reports whether the application ran on Spark's own cluster manager.
+func (a *App) Standalone() bool { return strings.HasPrefix(a.ID, "app-") }
+
+// Release returns Spark's version.
+func (a *App) Release() sparkconf.Version { return sparkconf.ParseVersion(a.Spark) }
+
+// settleRole falls back on the log's path where its content names no role.
+func (j *JVM) settleRole() {
+	switch place := j.Place; {
+	case j.Role != "":
+	case place.First && len(j.reported.rdds)+len(j.peers) == 0:
+		j.Role, j.Master = Unknown, true
+	case place.Executor == record.DriverID, len(j.reported.rdds)+len(j.peers) > 0:
+		j.Role = Driver
+	case j.Master:
+		j.Role = Unknown
+	case place.IsWorker, place.Container != "", j.Work.Concurrency+j.Work.Tasks.Count > 0:
+		j.Role = Executor
+	case slices.ContainsFunc(j.Failures, func(f Failure) bool { return f.Remote }):
+		j.Role = Driver
+	default:
+		j.Role = Unknown
+	}
+	if j.Role == Executor && j.Place.Executor != record.DriverID {
+		j.ExecutorID = cmp.Or(j.ExecutorID, j.Place.Executor)
+	}
+}
+
+// joinScattered joins a JVM's GC log with its Spark lines from another directory.
+func (a *App) joinScattered() {
+	type identity struct {
+		role     Role
+		executor string
+		attempt  int
+	}
+	lines := map[identity]*JVM{}
+	for _, jvm := range a.JVMs {
+		if !jvm.HasGC() && (jvm.Role == Driver || jvm.ExecutorID != "") {
+			lines[identity{jvm.Role, jvm.ExecutorID, jvm.Attempt}] = jvm
+		}
+	}
+	joined := map[*JVM]bool{}
+	for _, jvm := range a.JVMs {
+		key := identity{jvm.Role, jvm.ExecutorID, jvm.Attempt}
+		if other := lines[key]; other != nil && jvm.HasGC() && jvm.Span.First == 0 {
+			jvm.Merge(other)
+			joined[other] = true
+			delete(lines, key)
+		}
+	}
+	a.JVMs = slices.DeleteFunc(a.JVMs, func(jvm *JVM) bool { return joined[jvm] })
+}
+
+func (a *App) logs() []*JVM { return slices.Concat(a.EventLogs, a.JVMs) }
+
+func (a *App) gatherFacts() {
+	attempts := map[int]bool{}
+	for _, log := range a.logs() {
+		a.Facts.merge(&log.Facts)
+		a.Span.merge(log.Span)
+		if log.Attempt > 0 {
+			attempts[log.Attempt] = true
+		}
+	}
+	a.Attempts = max(1, len(attempts))
+	// Logs stamp their own time zones, so each is measured by itself: the longest of each attempt.
+	longest := map[int]time.Duration{}
+	for _, log := range a.logs() {
+		if a.Attempts == 1 { // Not every log of it states the number.
+			log.Attempt = 0
+		}
+		longest[log.Attempt] = max(longest[log.Attempt], cmp.Or(log.Span.Length(), log.Age()))
+		if log.Span.First == 0 || log.Role != Driver && !log.Events {
+			longest[log.Attempt] = max(longest[log.Attempt], log.Age())
+		}
+	}
+	for _, length := range longest {
+		a.Duration += length
+	}
+	a.Duration = max(longest[0], a.Duration-longest[0]) // A log of no one attempt spans them all.
+	a.Python = a.Python || a.Language == Python
+	a.Local = a.Local || strings.HasPrefix(a.Properties[sparkconf.Master], "local") || strings.HasPrefix(a.ID, "local-")
+}
+
+type executorKey struct {
+	id      string
+	attempt int
+}
+
+// joinPeers adds what the driver and the event log know of each executor. An executor that only the
+// event log shows becomes a JVM without a GC log.
+func (a *App) joinPeers() {
+	known := map[executorKey]*JVM{}
+	for _, jvm := range a.JVMs {
+		if jvm.Role == Driver {
+			known[executorKey{record.DriverID, jvm.Attempt}] = jvm
+		} else if jvm.ExecutorID != "" {
+			known[executorKey{jvm.ExecutorID, jvm.Attempt}] = jvm
+		}
+	}
+	// An executor's GC log without its id may be any of the event log's executors.
+	nameless := slices.ContainsFunc(a.JVMs, func(jvm *JVM) bool { return jvm.Role != Driver && !jvm.Master && jvm.ExecutorID == "" })
+	for _, log := range a.logs() {
+		for _, id := range slices.Sorted(maps.Keys(log.peers)) {
+			key := executorKey{id, log.Attempt}
+			jvm := known[key]
+			if jvm == nil && log.Events && !nameless {
+				jvm = &JVM{Files: log.Files, Path: log.Path, Facts: Facts{Role: Executor, ExecutorID: id, Attempt: log.Attempt}}
+				if id == record.DriverID {
+					jvm.Role, jvm.ExecutorID = Driver, ""
+				}
+				known[key], a.JVMs = jvm, append(a.JVMs, jvm)
+			}
+			if jvm == nil {
+				continue
+			}
+			if peer := log.peers[id]; log.Events {
+				jvm.Measured = *peer
+				jvm.Measured.Life = Span{peer.Added, cmp.Or(peer.Gone, log.Span.Last)}.Length()
+			}
+			jvm.lost = jvm.lost || log.peers[id].Gone != 0
+		}
+	}
+}
+
+func (a *App) nameJVMs() {
+	rank := map[Role]int{Driver: 0, Executor: 1, Unknown: 2}
+	slices.SortStableFunc(a.JVMs, func(x, y *JVM) int {
+		return cmp.Or(x.Attempt-y.Attempt, rank[x.Role]-rank[y.Role], len(x.ExecutorID)-len(y.ExecutorID), cmp.Compare(x.ExecutorID, y.ExecutorID))
+	})
+	taken := map[string]int{}
+	for _, jvm := range a.JVMs {
+		switch {
+		case jvm.Role == Driver:
+			jvm.ID = record.DriverID
+		case jvm.Master:
+			jvm.ID = "application master"
+		default:
+			jvm.ID = cmp.Or(jvm.ExecutorID, jvm.Place.Container, source.ShortName(jvm.Path))
+		}
+		jvm.ID = attemptID(jvm.ID, jvm.Attempt)
+		if taken[jvm.ID]++; taken[jvm.ID] > 1 {
+			jvm.ID += " #" + strconv.Itoa(taken[jvm.ID])
+		}
+	}
+}
+
+func attemptID(id string, attempt int) string {
+	if attempt > 1 && id != "" {
+		return fmt.Sprintf("%s (attempt %d)", id, attempt)
+	}
+	return id
+}
+
+// gatherWork takes tasks from the event log where there is one, as it has them all and exactly.
+func (a *App) gatherWork() {
+	var fromEvents, fromText Work
+	for _, log := range a.EventLogs {
+		fromEvents.merge(&log.Work)
+	}
+	executorsTell := slices.ContainsFunc(a.JVMs, func(jvm *JVM) bool { return jvm.Role != Driver && jvm.Work.Tasks.Count > 0 })
+	for _, jvm := range a.JVMs {
+		if jvm.Role == Driver && executorsTell && !a.Local {
+			for _, stage := range jvm.Work.stages { // The executors tell of the same results.
+				stage.ResultBytes, stage.Results = 0, 0
+			}
+		}
+		fromText.merge(&jvm.Work)
+	}
+	if a.Work = fromText; fromEvents.Tasks.Count > 0 && fromEvents.Tasks.Count >= fromText.Tasks.Count {
+		if a.Work = fromEvents; fromText.Spills.Count > 0 && fromEvents.Spills.Count > 0 {
+			a.Work.Spills.First = fromText.Spills.First
+		}
+		a.Work.Concurrency = fromText.Concurrency
+	}
+	a.Stages = slices.SortedFunc(maps.Values(a.Work.stages), heavierFirst)
+}
+
+func (a *App) gatherIncidents() {
+	type key struct {
+		kind record.FailureKind
+		jvm  string
+	}
+	seen, named := map[key]bool{}, map[record.FailureKind]bool{}
+	var all []Incident
+	for _, log := range slices.Concat(a.JVMs, a.EventLogs) {
+		for _, failure := range log.Failures {
+			incident := Incident{failure, log.Role, log.ID}
+			switch {
+			case failure.Remote && failure.Executor != record.DriverID && !a.Local:
+				incident.Role, incident.JVM = Executor, attemptID(failure.Executor, log.Attempt)
+			case failure.Remote || log.Events || failure.Kind == record.ResultTooLarge:
+				incident.Role, incident.JVM = Driver, attemptID(record.DriverID, log.Attempt)
+			}
+			all = append(all, incident)
+			named[failure.Kind] = named[failure.Kind] || incident.JVM != ""
+		}
+	}
+	// A JVM's own account comes before the driver's of it.
+	slices.SortStableFunc(all, func(x, y Incident) int { return cmp.Compare(btoi(x.Remote), btoi(y.Remote)) })
+	for _, incident := range all {
+		if k := (key{incident.Kind, incident.JVM}); !seen[k] && (incident.JVM != "" || !named[k.kind]) {
+			seen[k], a.Incidents = true, append(a.Incidents, incident)
+		}
+	}
+	// An exit code adds nothing to a stated cause.
+	a.Incidents = slices.DeleteFunc(a.Incidents, func(incident Incident) bool {
+		for kind := range incident.Kind {
+			vague := incident.Kind == record.OOMExit || incident.Kind == record.Signalled || incident.Kind == record.HeartbeatLost
+			if vague && (seen[key{kind, incident.JVM}] || incident.JVM == "" && named[kind] || seen[key{kind, ""}]) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func btoi(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,248 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"sparkgc/parser/record"
+	"sparkgc/parser/source"
+	"sparkgc/parser/sparkconf"
+)
+
+// maxNames bounds each list of names kept only so that they can be masked.
+const maxNames = 20_000
+
+// Facts is what a log states about its JVM and its application.
+type Facts struct {
+	Role                     Role
+	ExecutorID               string
+	AppID, AppName           string
+	Attempt                  int
+	Spark, Java              string
+	Collector                record.Collector
+	Uptime                   time.Duration // at least, by the JVM's own last line
+	HeapMax, RegionSize      int64
+	StorageCapacity          int64
+	Flags                    sparkconf.Options // the JVM's own list
+	Command                  *sparkconf.Command
+	ExecutorCommand          *sparkconf.Command // as the application master describes it
+	Properties               sparkconf.Properties
+	ExecutorHeap             int64
+	ExecutorCores            int
+	ContainerSize            int64
+	Language                 Language
+	Names                    Names
+	Started, SparkStarted    bool // the log holds the JVM's start, and Spark's
+	Master, Local, Events    bool // YARN's application master; driver and executor in one; an event log
+	Ended, Failed, Compacted bool
+	Python, SQL              bool
+}
+
+// Role is what a JVM does for its application.
+type Role string
+
+const (
+	Driver   Role = "driver"
+	Executor Role = "executor"
+	Unknown  Role = "unknown"
+)
+
+// Language is what the user's code is written in, known by its files' extension.
+type Language string
+
+const (
+	Scala  Language = ".scala"
+	Java   Language = ".java"
+	Python Language = ".py"
+)
+
+// Names are the strings that a report may have to hide.
+type Names struct{ Hosts, Users, Secrets Set }
+
+// Set is a bounded set of strings.
+type Set map[string]struct{}
+
+func (s *Set) add(name string) {
+	if name != "" && len(*s) < maxNames {
+		if *s == nil {
+			*s = Set{}
+		}
+		(*s)[name] = struct{}{}
+	}
+}
+
+// Sorted returns the strings in order.
+func (s Set) Sorted() []string { return slices.Sorted(maps.Keys(s)) }
+
+// Merge adds other to n.
+func (n *Names) Merge(other Names) {
+	for _, pair := range [][2]*Set{{&n.Hosts, &other.Hosts}, {&n.Users, &other.Users}, {&n.Secrets, &other.Secrets}} {
+		for name := range *pair[1] {
+			pair[0].add(name)
+		}
+	}
+}
+
+// noteSecret remembers the value of a setting whose name says that it is a secret, so that it can
+// be masked where it stands alone.
+func (n *Names) noteSecret(name, value string) {
+	const shortest = 6 // shorter values are words such as "true"
+	if len(value) >= shortest && sparkconf.IsSecretName(name) {
+		n.Secrets.add(value)
+	}
+}
+
+func (n *Names) noteOptions(options sparkconf.Options) {
+	for _, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		if n.noteSecret(name, value); name == "-Duser.name" {
+			n.Users.add(value)
+		}
+	}
+}
+
+func (f *Facts) add(fact *record.Fact) {
+	switch fact.Topic {
+	case record.JVMStarted:
+		f.Started = true
+	case record.JVMUptime:
+		f.Uptime = time.Duration(fact.Number)
+	case record.CollectorUsed:
+		f.Collector = record.Collector(fact.Value)
+	case record.JavaVersion:
+		f.Java = fact.Value
+	case record.HeapMax:
+		f.HeapMax = fact.Number
+	case record.RegionSize:
+		f.RegionSize = fact.Number
+	case record.EffectiveFlags:
+		f.Flags = strings.Fields(fact.Value)
+	case record.LaunchCommand:
+		f.addCommand(fact.Value)
+	case record.StorageCapacity:
+		f.StorageCapacity = fact.Number
+	case record.DriverStarted:
+		f.Role, f.Spark, f.SparkStarted = Driver, fact.Value, true
+	case record.ExecutorStarted:
+		if f.Local = fact.Value == record.DriverID; f.Local {
+			f.Role = Driver
+		} else {
+			f.Role, f.ExecutorID, f.SparkStarted = Executor, fact.Value, true
+		}
+	case record.DriverActivity:
+		f.Role = Driver
+	case record.MasterActivity:
+		f.Master = true
+	case record.EventLog:
+		f.Events, f.Spark = true, cmp.Or(fact.Value, f.Spark)
+	default:
+		f.addAboutApplication(fact)
+	}
+}
+
+func (f *Facts) addAboutApplication(fact *record.Fact) {
+	switch fact.Topic {
+	case record.AppID:
+		if id := source.AppID(fact.Value); id != "" || f.Events {
+			f.AppID = cmp.Or(f.AppID, id, fact.Value)
+		}
+	case record.AppName:
+		f.AppName = fact.Value
+	case record.AppAttempt:
+		f.Attempt = int(fact.Number)
+	case record.AppEnded:
+		f.Ended = true
+	case record.AppFailed:
+		f.Failed = true
+	case record.Property:
+		f.addProperty(fact.Name, fact.Value)
+	case record.ExecutorHeap:
+		f.ExecutorHeap = cmp.Or(f.ExecutorHeap, fact.Number)
+	case record.ExecutorCores:
+		f.ExecutorCores = cmp.Or(f.ExecutorCores, int(int16(fact.Number)))
+	case record.ContainerSize:
+		f.ContainerSize = fact.Number
+	case record.UsesPython:
+		f.Python = true
+	case record.UsesSQL:
+		f.SQL = true
+	case record.CallSite:
+		f.noteCallSite(fact.Value)
+	case record.Host:
+		f.Names.Hosts.add(fact.Value)
+	case record.User:
+		f.Names.Users.add(fact.Value)
+	default:
+	}
+}
+
+// noteCallSite reads "count at Job.java:45". PySpark's DataFrame calls show the JVM's reflection instead.
+func (f *Facts) noteCallSite(site string) {
+	if f.Language == Python || strings.Contains(site, "AccessorImpl.java") || strings.Contains(site, "Accessor.java") {
+		return
+	}
+	file, _, _ := strings.Cut(path.Ext(site), ":")
+	if language := Language(file); language == Python || f.Language == "" && (language == Scala || language == Java) {
+		f.Language = language
+	}
+}
+
+func (f *Facts) addProperty(name, value string) {
+	if f.Properties == nil {
+		f.Properties = sparkconf.Properties{}
+	}
+	_ = f.Properties.Set(sparkconf.Key(name), value) // A value that cannot be read stays unknown.
+	f.Names.noteSecret(name, value)
+	switch {
+	case strings.HasSuffix(name, "JavaOptions"):
+		f.Names.noteOptions(sparkconf.SplitOptions(value))
+	case name == "spark.driver.host":
+		f.Names.Hosts.add(value)
+	}
+}
+
+func (f *Facts) addCommand(line string) {
+	command, ok := sparkconf.ParseCommand(line)
+	if !ok {
+		return
+	}
+	f.Names.noteOptions(command.Options)
+	f.AppID = cmp.Or(f.AppID, source.AppID(command.AppID))
+	switch {
+	case command.Driver:
+		f.Command, f.Role = &command, Driver
+	case command.ExecutorID == "":
+		f.ExecutorCommand, f.Master = &command, true
+	default:
+		f.Command, f.Role, f.ExecutorID = &command, Executor, command.ExecutorID
+	}
+}
+
+// merge fills in what f lacks.
+func (f *Facts) merge(other *Facts) {
+	f.Role, f.ExecutorID = cmp.Or(f.Role, other.Role), cmp.Or(f.ExecutorID, other.ExecutorID)
+	f.AppID, f.AppName, f.Attempt = cmp.Or(f.AppID, other.AppID), cmp.Or(f.AppName, other.AppName), cmp.Or(f.Attempt, other.Attempt)
+	f.Spark, f.Java, f.Collector = cmp.Or(f.Spark, other.Spark), cmp.Or(f.Java, other.Java), cmp.Or(f.Collector, other.Collector)
+	f.Uptime, f.HeapMax, f.RegionSize = max(f.Uptime, other.Uptime), cmp.Or(f.HeapMax, other.HeapMax), cmp.Or(f.RegionSize, other.RegionSize)
+	f.StorageCapacity, f.ContainerSize = cmp.Or(f.StorageCapacity, other.StorageCapacity), cmp.Or(f.ContainerSize, other.ContainerSize)
+	f.Command, f.ExecutorCommand = cmp.Or(f.Command, other.Command), cmp.Or(f.ExecutorCommand, other.ExecutorCommand)
+	f.ExecutorHeap, f.ExecutorCores = cmp.Or(f.ExecutorHeap, other.ExecutorHeap), cmp.Or(f.ExecutorCores, other.ExecutorCores)
+	f.Language = cmp.Or(f.Language, other.Language)
+	if f.Flags == nil {
+		f.Flags = other.Flags
+	}
+	if len(other.Properties) > 0 {
+		properties := maps.Clone(other.Properties)
+		maps.Copy(properties, f.Properties)
+		f.Properties = properties
+	}
+	f.Names.Merge(other.Names)
+	f.Started, f.SparkStarted = f.Started || other.Started, f.SparkStarted || other.SparkStarted
+	f.Master, f.Local, f.Events = f.Master || other.Master, f.Local || other.Local, f.Events || other.Events
+	f.Ended, f.Failed = f.Ended || other.Ended, f.Failed || other.Failed
+	f.Python, f.SQL, f.Compacted = f.Python || other.Python, f.SQL || other.SQL, f.Compacted || other.Compacted
+}

@@ -1,0 +1,214 @@
+package profile
+
+import (
+	"hash/maphash"
+
+	"sparkgc/parser/record"
+	"sparkgc/parser/source"
+)
+
+const (
+	// A log is known by its first few pauses, or else by its first Spark records. Their times and
+	// lengths differ between any two JVMs, and a copy taken while the log grew still matches.
+	printPauses  = 4
+	printRecords = 24
+	// MaxRestarts bounds the JVM lifetimes told apart in one file.
+	MaxRestarts = 10_000
+	maxFailures = 10_000
+	maxName     = 200
+)
+
+var printSeed = maphash.MakeSeed()
+
+// Folder is the record.Sink that turns one stream into the JVM lifetimes it holds.
+type Folder struct {
+	stream source.Stream
+	done   []*JVM
+	jvm    *JVM
+
+	gcPrint, sparkPrint uint64
+	sparkRecords        int
+	now                 record.Instant
+}
+
+// NewFolder returns a folder for stream.
+func NewFolder(stream source.Stream) *Folder { return &Folder{stream: stream, jvm: &JVM{}} }
+
+// Close returns the lifetimes in which anything was recognised, in the stream's order.
+func (f *Folder) Close() []*JVM {
+	f.finish()
+	return f.done
+}
+
+func (f *Folder) finish() {
+	j := f.jvm
+	if j.Records > 0 {
+		j.GC.Spread.close()
+		j.Work.running = nil
+		j.Files, j.Path, j.Place = []string{f.stream.File}, f.stream.Path, source.Locate(f.stream.Path)
+		if j.Prints = []uint64{f.sparkPrint}; j.GC.All.Count > 0 {
+			j.Prints[0] = f.gcPrint
+		}
+		f.done = append(f.done, j)
+	}
+}
+
+func (f *Folder) restart(line int) {
+	if len(f.done) >= MaxRestarts {
+		f.Damage(record.Damage{Line: line, Reason: "restart past the limit for one file, joined to the JVM before it"})
+		return
+	}
+	f.finish()
+	*f = Folder{stream: f.stream, done: f.done, jvm: &JVM{}}
+}
+
+// saw counts a Spark record, and moves the clock that untimed ones are read by.
+func (f *Folder) saw(at record.Instant, number int64, text string) {
+	f.jvm.Records++
+	if at != 0 {
+		f.now = at
+		f.jvm.Span.include(at)
+	}
+	if f.sparkRecords++; f.sparkRecords <= printRecords {
+		f.sparkPrint = maphash.Comparable(printSeed, [...]uint64{f.sparkPrint, uint64(at), uint64(number), maphash.String(printSeed, text)})
+	}
+}
+
+func (f *Folder) Collection(c *record.Collection) {
+	f.jvm.Records++
+	if f.jvm.GC.All.Count < printPauses && c.Kind.IsPause() {
+		f.gcPrint = maphash.Comparable(printSeed, [...]int64{int64(f.gcPrint), int64(c.Duration), c.Heap.Before, c.Heap.After})
+	}
+	f.jvm.GC.add(f.stream.File, c)
+}
+
+func (f *Folder) Fact(fact *record.Fact) {
+	switch j := f.jvm; fact.Topic {
+	case record.JVMStarted, record.JVMReplaced:
+		if j.GC.All.Count > 0 {
+			f.restart(fact.Line)
+		}
+	case record.DriverStarted, record.ExecutorStarted:
+		if j.SparkStarted && fact.Value != record.DriverID {
+			f.restart(fact.Line)
+		}
+	case record.LaunchCommand:
+		if j.SparkStarted && j.Command != nil && j.Role == Executor {
+			f.restart(fact.Line)
+		}
+	default:
+	}
+	if fact.Topic != record.Property {
+		f.saw(fact.At, fact.Number, fact.Value)
+	}
+	f.jvm.Facts.add(fact)
+}
+
+func (f *Folder) Block(b *record.Block) {
+	f.saw(b.At, b.Bytes+int64(b.Partition), "")
+	j := f.jvm
+	switch b.At = f.now; {
+	case b.Kind == record.BroadcastValue && b.Bytes > j.Broadcasts.Largest && len(b.Holder) == 0:
+		j.Broadcasts.Largest, j.Broadcasts.Refused = b.Bytes, b.Change == record.Refused
+		j.Broadcasts.Evidence.set(f.stream.File, b.Pos)
+	case b.Kind == record.TaskResult && b.Change == record.Stored && len(b.Holder) > 0 && j.Work.recent != nil:
+		j.Work.recent.ResultBytes += b.Bytes
+		j.Work.recent.Results++
+	case b.Kind != record.RDDBlock:
+	case b.Change == record.Unpersisted:
+		j.own.add(f.stream.File, b, 0)
+		j.reported.add(f.stream.File, b, 0)
+	case len(b.Holder) > 0:
+		j.reported.add(f.stream.File, b, j.Work.lastTasks)
+	default:
+		j.Work.touch(b, &j.own.add(f.stream.File, b, 0).Usage)
+	}
+}
+
+func (f *Folder) Task(t *record.Task) {
+	f.saw(t.At, t.ID, "")
+	j := f.jvm
+	j.Work.add(f.stream.File, t)
+	switch t.Step {
+	case record.TaskReported:
+		j.Role = Driver
+	case record.TaskMeasured, record.TaskSampled:
+		peer := j.peers[string(t.Executor)]
+		if peer == nil {
+			peer = j.peer(string(t.Executor))
+		}
+		measured := Peer{Heap: t.HeapBytes, Storage: t.StorageBytes, GCTime: min(t.GCTime, t.Duration), worstGCTime: t.GCTime}
+		if t.Step == record.TaskMeasured {
+			measured.Tasks, measured.WorstTask = TaskTimes{1, t.Duration}, Evidence{File: f.stream.File, Line: t.Line}
+		}
+		peer.merge(&measured)
+	default:
+	}
+}
+
+func (f *Folder) Stage(s *record.Stage) {
+	f.saw(s.At, int64(s.ID), "")
+	s.Name = clip(s.Name)
+	f.jvm.Work.announce(s)
+	f.jvm.noteCallSite(s.Name)
+	if !f.jvm.Events {
+		f.jvm.Role = Driver
+	}
+}
+
+func (f *Folder) RDD(r *record.RDD) {
+	f.jvm.describe(r.ID, Description{
+		Name: clip(r.Name), CallSite: clip(r.CallSite), Level: r.Level, Partitions: r.Partitions, Stages: 1,
+		DataFrame: r.DataFrame, Python: r.Python, Evidence: Evidence{File: f.stream.File, Line: r.Line},
+	})
+}
+
+func (f *Folder) Executor(e *record.Executor) {
+	f.saw(e.At, e.Capacity, e.ID)
+	peer := f.jvm.peer(e.ID)
+	if !e.Gone {
+		peer.merge(&Peer{Added: f.now, Address: e.Address, Capacity: e.Capacity})
+		return
+	}
+	peer.merge(&Peer{Gone: f.now})
+	holder := peer.Address
+	if f.jvm.Events {
+		holder = e.ID
+	}
+	if holder != "" {
+		f.jvm.reported.remove(orphan{anyPart, anyPart, holder}, f.now)
+	}
+}
+
+func (f *Folder) Failure(r *record.Failure) {
+	f.saw(r.At, int64(r.Kind), r.Executor)
+	if j := f.jvm; len(j.Failures) < maxFailures && !j.hasFailure(r.Kind, r.Remote, r.Executor) {
+		failure := Failure{Kind: r.Kind, Remote: r.Remote, Executor: r.Executor, At: f.now, Used: r.Used, Limit: r.Limit}
+		failure.Evidence.set(f.stream.File, r.Pos)
+		j.Failures = append(j.Failures, failure)
+	}
+}
+
+func (f *Folder) Damage(d record.Damage) {
+	j := f.jvm
+	j.Records++
+	for i := range j.Damage {
+		if j.Damage[i].Reason == d.Reason {
+			j.Damage[i].Count++
+			return
+		}
+	}
+	j.Damage = append(j.Damage, Damage{f.stream.File, d.Reason, 1, d.Line})
+}
+
+// clip shortens a name, such as a query plan, between words.
+func clip(name string) string {
+	if len(name) <= maxName {
+		return name
+	}
+	end := maxName
+	for end > 0 && name[end] != ' ' {
+		end--
+	}
+	return name[:end] + " ..."
+}

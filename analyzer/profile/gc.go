@@ -1,0 +1,250 @@
+package profile
+
+import (
+	"time"
+
+	"sparkgc/parser/record"
+)
+
+// FullGCGap is the longest quiet time between two Full GCs that still makes them one run.
+const FullGCGap = time.Minute
+
+// GC sums up the collections of one JVM.
+type GC struct {
+	All       Tally // every pause
+	Young     Tally
+	Pressure  Tally // Full and degenerated GCs that a full heap forced
+	Metadata  Tally
+	Explicit  Tally
+	Humongous Tally
+	Stalls    Tally
+	Fulls     int // whatever the cause
+	Repeats   int // forced Full GCs within FullGCGap of the one before
+	Overflows int
+
+	First, Last Moment
+	Allocated   int64 // bytes, between First and Last
+	Survived    int64 // bytes that young collections copied
+	Promoted    int64
+	CopyCPU     time.Duration // user CPU time of young collections
+
+	// Live is the heap's occupancy after collections of the old generation under load.
+	Live Occupancy
+	// Retained is the most that any collection left: an upper bound of the live data.
+	Retained                    int64
+	ForcedAfter                 int64 // summed over forced Full GCs
+	HumongousPeak               int64
+	FirstCapacity, HeapCapacity int64 // committed
+	OldCapacity, YoungCapacity  int64
+
+	Stretch  Stretch
+	Timeline Timeline
+	Spread   Spread
+
+	firstForced, lastForced int64 // start of the first and end of the last, in microseconds
+	oldAfter                int64
+	mixedAfter              int64
+}
+
+// Moment is a pause's place on the JVM's clock.
+type Moment struct {
+	Micros        int64 // uptime, or else wall-clock time
+	Timed         bool
+	IsUptime      bool
+	Wall          record.Instant
+	Number        int64
+	Duration      time.Duration
+	before, after int64
+}
+
+// End returns when the pause ended, in microseconds.
+func (m Moment) End() int64 { return m.Micros + m.Duration.Microseconds() }
+
+// Occupancy sums up readings of the heap.
+type Occupancy struct {
+	Count    int
+	Sum, Max int64
+	Highest  Evidence
+}
+
+// Mean returns the average reading.
+func (o *Occupancy) Mean() int64 { return o.Sum / int64(max(1, o.Count)) }
+
+func (o *Occupancy) add(bytes int64, file string, at record.Pos) {
+	o.Count++
+	if o.Sum += bytes; bytes > o.Max {
+		o.Max = bytes
+		o.Highest.set(file, at)
+	}
+}
+
+func (o *Occupancy) merge(other Occupancy) {
+	if o.Count, o.Sum = o.Count+other.Count, o.Sum+other.Sum; other.Max > o.Max {
+		o.Max, o.Highest = other.Max, other.Highest
+	}
+}
+
+// Forced reports whether a full heap made the JVM stop and collect all of it.
+func Forced(c *record.Collection) bool {
+	return c.Kind == record.Degenerated || c.Kind == record.Full && c.Cause <= record.Humongous
+}
+
+func (g *GC) add(file string, c *record.Collection) {
+	switch c.Kind {
+	case record.Stall:
+		g.Stalls.add(file, c)
+		return
+	case record.Effort:
+		g.CopyCPU += c.Duration
+		return
+	case record.Cycle:
+		g.addCycle(file, c)
+		return
+	default:
+	}
+	previous, now := g.Last.after, &g.Last
+	now.Micros, now.IsUptime, now.Timed = c.Uptime.Microseconds(), c.HasUptime, c.HasUptime || c.Wall != 0
+	if now.Wall, now.Number, now.Duration = c.Wall, c.Number, c.Duration; !c.HasUptime {
+		now.Micros = int64(c.Wall) * 1000
+	}
+	if c.Heap.Known {
+		now.before, now.after = c.Heap.Before, c.Heap.After
+		if g.All.Count > 0 {
+			g.Allocated += max(0, c.Heap.Before-previous)
+		}
+	}
+	if g.All.Count == 0 || !g.First.Timed && now.Timed {
+		g.First = *now
+	}
+	g.All.add(file, c)
+	g.Spread.add(c.Duration)
+	forced := Forced(c)
+	g.addKind(file, c, forced)
+	g.addSizes(c)
+	if now.Timed && now.IsUptime == g.First.IsUptime {
+		g.Stretch.add(now.Micros, c.Duration.Microseconds(), forced)
+		g.Timeline.add(now.Micros, c)
+	}
+}
+
+func (g *GC) addCycle(file string, c *record.Collection) {
+	if c.Heap.Known {
+		g.Live.add(c.Heap.After, file, c.Pos)
+		g.Retained = max(g.Retained, c.Heap.After)
+		if c.HasUptime {
+			g.Timeline.add(c.Uptime.Microseconds(), c)
+		}
+	}
+}
+
+func (g *GC) addKind(file string, c *record.Collection, forced bool) {
+	switch c.Cause {
+	case record.Metadata:
+		g.Metadata.add(file, c)
+	case record.Explicit:
+		g.Explicit.add(file, c)
+	case record.Humongous:
+		g.Humongous.add(file, c)
+	default:
+	}
+	if c.Overflow {
+		g.Overflows++
+	}
+	if c.Kind == record.Full {
+		g.Fulls++
+	}
+	if c.Kind <= record.Mixed {
+		g.addYoung(file, c)
+	}
+	if !forced {
+		return
+	}
+	if g.Pressure.Count == 0 {
+		g.firstForced = g.Last.Micros
+	} else if g.Last.Micros-g.lastForced <= FullGCGap.Microseconds() {
+		g.Repeats++
+	}
+	g.Pressure.add(file, c)
+	g.lastForced, g.ForcedAfter = g.Last.End(), g.ForcedAfter+c.Heap.After
+	if c.Heap.Known {
+		g.Live.add(c.Heap.After, file, c.Pos)
+	}
+}
+
+func (g *GC) addYoung(file string, c *record.Collection) {
+	g.Young.add(file, c)
+	if c.Young.Known {
+		promoted := max(0, c.Old.After-c.Old.Before)
+		g.Promoted += promoted
+		g.Survived += promoted + c.Young.After
+	}
+	// CMS logs no sizes when it sweeps. The next young collection finds the old generation smaller.
+	if c.Old.Capacity > 0 && c.Old.Before < g.oldAfter-record.MiB {
+		g.Live.add(c.Old.Before, file, c.Pos)
+	}
+	// G1 has cleaned the old generation only when its run of mixed collections is over.
+	if c.Kind == record.Mixed {
+		g.mixedAfter = c.Heap.After
+	} else if g.mixedAfter > 0 {
+		g.Live.add(g.mixedAfter, file, c.Pos)
+		g.mixedAfter = 0
+	}
+}
+
+func (g *GC) addSizes(c *record.Collection) {
+	if g.FirstCapacity == 0 {
+		g.FirstCapacity = c.Heap.Capacity
+	}
+	if c.Kind != record.Phase {
+		g.Retained, g.oldAfter = max(g.Retained, c.Heap.After), c.Old.After
+	}
+	g.HeapCapacity = max(g.HeapCapacity, c.Heap.Capacity)
+	g.OldCapacity = max(g.OldCapacity, c.Old.Capacity)
+	g.YoungCapacity = max(g.YoungCapacity, c.Young.Capacity)
+	g.HumongousPeak = max(g.HumongousPeak, c.Humongous.Before)
+}
+
+// merge appends the collections of a later file of the same JVM.
+func (g *GC) merge(later *GC) {
+	g.Stalls.Merge(later.Stalls)
+	g.Live.merge(later.Live)
+	g.Retained = max(g.Retained, later.Retained)
+	g.Timeline.merge(&later.Timeline)
+	if later.All.Count == 0 {
+		return
+	}
+	if g.All.Count == 0 {
+		g.First, g.FirstCapacity = later.First, later.FirstCapacity
+	} else {
+		g.Allocated += max(0, later.First.before-g.Last.after)
+	}
+	if later.Pressure.Count > 0 {
+		if g.Pressure.Count == 0 {
+			g.firstForced = later.firstForced
+		} else if later.firstForced-g.lastForced <= FullGCGap.Microseconds() {
+			g.Repeats++
+		}
+		g.lastForced = later.lastForced
+	}
+	g.Last = later.Last
+	g.All.Merge(later.All)
+	g.Young.Merge(later.Young)
+	g.Pressure.Merge(later.Pressure)
+	g.Metadata.Merge(later.Metadata)
+	g.Explicit.Merge(later.Explicit)
+	g.Humongous.Merge(later.Humongous)
+	g.Fulls += later.Fulls
+	g.Repeats += later.Repeats
+	g.Overflows += later.Overflows
+	g.Allocated += later.Allocated
+	g.Survived += later.Survived
+	g.Promoted += later.Promoted
+	g.CopyCPU += later.CopyCPU
+	g.ForcedAfter += later.ForcedAfter
+	g.HumongousPeak = max(g.HumongousPeak, later.HumongousPeak)
+	g.HeapCapacity = max(g.HeapCapacity, later.HeapCapacity)
+	g.OldCapacity = max(g.OldCapacity, later.OldCapacity)
+	g.YoungCapacity = max(g.YoungCapacity, later.YoungCapacity)
+	g.Stretch.merge(&later.Stretch)
+	g.Spread.Merge(&later.Spread)
+}

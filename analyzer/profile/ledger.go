@@ -1,0 +1,276 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"sparkgc/parser/record"
+)
+
+const (
+	// MaxRDDs is how many RDDs one log is followed for. Beyond it, the smallest finished ones go.
+	MaxRDDs = 256
+	// maxOrphans bounds the removals kept of blocks that an earlier, rolled file stored.
+	maxOrphans = 100_000
+	anyPart    = -1
+)
+
+// ledger follows cached blocks as one witness tells of them: a JVM of its own, or the driver of
+// everyone's.
+type ledger struct {
+	rdds      map[int]*holding
+	orphans   map[orphan]record.Instant
+	Forgotten int
+}
+
+// orphan is a removal of something that this file never stored.
+type orphan struct {
+	rdd, partition int
+	holder         string
+}
+
+// holding is one RDD in a ledger.
+type holding struct {
+	blocks map[string]map[int32]int64 // holder, partition, bytes
+	steps  Steps
+	Usage
+}
+
+// Usage is what happened to the blocks of an RDD.
+type Usage struct {
+	Stores, Refusals, Evictions, DiskWrites, Hits int
+	StoredBytes, RefusedBytes, LargestBlock       int64
+	MeasuredRefusals                              int  // those that say how much was computed
+	Squeezed                                      bool // a block left no room for another like it
+	Coarse                                        bool
+	Partitions                                    int // at least
+	StageTasks                                    int // of the stage that first stored it
+	Born, Unpersisted                             record.Instant
+	FirstStore, FirstRefusal, FirstEviction       Evidence
+
+	// Tasks that read a block, computed one in vain, and computed and stored one.
+	HitTasks, MissTasks, BuildTasks TaskTimes
+}
+
+// TaskTimes sums up the durations of some tasks.
+type TaskTimes struct {
+	Count int
+	Time  time.Duration
+}
+
+// Mean returns the average duration.
+func (t TaskTimes) Mean() time.Duration { return t.Time / time.Duration(max(1, t.Count)) }
+
+func (t *TaskTimes) merge(other TaskTimes) { t.Count, t.Time = t.Count+other.Count, t.Time+other.Time }
+
+func (u *Usage) merge(other *Usage) {
+	u.Stores += other.Stores
+	u.Refusals += other.Refusals
+	u.MeasuredRefusals += other.MeasuredRefusals
+	u.Evictions += other.Evictions
+	u.DiskWrites += other.DiskWrites
+	u.Hits += other.Hits
+	u.StoredBytes += other.StoredBytes
+	u.RefusedBytes += other.RefusedBytes
+	u.LargestBlock, u.Partitions = max(u.LargestBlock, other.LargestBlock), max(u.Partitions, other.Partitions)
+	u.Squeezed, u.Coarse = u.Squeezed || other.Squeezed, u.Coarse || other.Coarse
+	u.Born = min(cmp.Or(u.Born, other.Born), cmp.Or(other.Born, u.Born))
+	u.Unpersisted, u.StageTasks = max(u.Unpersisted, other.Unpersisted), cmp.Or(u.StageTasks, other.StageTasks)
+	u.FirstStore.keepFirst(other.FirstStore)
+	u.FirstRefusal.keepFirst(other.FirstRefusal)
+	u.FirstEviction.keepFirst(other.FirstEviction)
+	u.HitTasks.merge(other.HitTasks)
+	u.MissTasks.merge(other.MissTasks)
+	u.BuildTasks.merge(other.BuildTasks)
+}
+
+func (l *ledger) holding(id int) *holding {
+	h := l.rdds[id]
+	if h == nil {
+		if l.rdds == nil {
+			l.rdds = map[int]*holding{}
+		}
+		if len(l.rdds) >= 2*MaxRDDs {
+			l.forget()
+		}
+		h = &holding{}
+		l.rdds[id] = h
+	}
+	return h
+}
+
+func (l *ledger) forget() {
+	weight := func(id int) int64 {
+		h := l.rdds[id]
+		return h.StoredBytes + h.RefusedBytes + h.steps.level()<<10
+	}
+	ids := slices.SortedFunc(maps.Keys(l.rdds), func(a, b int) int { return cmp.Or(cmp.Compare(weight(b), weight(a)), b-a) })
+	for _, id := range ids[MaxRDDs:] {
+		delete(l.rdds, id)
+		l.Forgotten++
+	}
+}
+
+func (l *ledger) add(file string, b *record.Block, stageTasks int) *holding {
+	if b.Change == record.Unpersisted {
+		l.remove(orphan{b.ID, anyPart, ""}, b.At)
+		return nil
+	}
+	h := l.holding(b.ID)
+	h.Partitions = max(h.Partitions, b.Partition+1)
+	if h.Born == 0 {
+		h.Born = b.At
+	}
+	switch b.Change {
+	case record.Stored:
+		h.store(file, b)
+		h.StageTasks = cmp.Or(h.StageTasks, stageTasks)
+	case record.Hit:
+		h.Hits++
+	case record.Refused:
+		h.refuse(file, b)
+	default: // Dropped or OnDisk
+		if b.Change == record.OnDisk {
+			h.DiskWrites++
+		}
+		held := h.take(string(b.Holder), b.Partition, b.At)
+		if !held {
+			l.orphan(orphan{b.ID, b.Partition, string(b.Holder)}, b.At)
+		}
+		if (held || b.Change == record.Dropped) && h.Unpersisted == 0 {
+			h.Evictions++
+			h.FirstEviction.setOnce(file, b.Pos)
+		}
+	}
+	return h
+}
+
+func (h *holding) store(file string, b *record.Block) {
+	blocks := h.blocks[string(b.Holder)]
+	if blocks == nil {
+		if h.blocks == nil {
+			h.blocks = map[string]map[int32]int64{}
+		}
+		blocks = map[int32]int64{}
+		h.blocks[string(b.Holder)] = blocks
+	}
+	h.move(b.At, b.Bytes-blocks[int32(b.Partition)])
+	blocks[int32(b.Partition)] = b.Bytes
+	h.Stores, h.StoredBytes, h.LargestBlock = h.Stores+1, h.StoredBytes+b.Bytes, max(h.LargestBlock, b.Bytes)
+	h.Squeezed, h.Unpersisted = h.Squeezed || b.Free >= 0 && b.Free < b.Bytes, 0
+	h.FirstStore.setOnce(file, b.Pos)
+}
+
+func (h *holding) refuse(file string, b *record.Block) {
+	h.Refusals++
+	if b.Bytes > 0 {
+		if h.MeasuredRefusals++; h.MeasuredRefusals == 1 {
+			h.FirstRefusal.set(file, b.Pos)
+		}
+		h.RefusedBytes += b.Bytes
+	}
+	h.FirstRefusal.setOnce(file, b.Pos)
+}
+
+func (h *holding) move(at record.Instant, change int64) {
+	if change != 0 && h.steps.move(at, change) && h.Evictions > 0 {
+		h.Coarse = true
+	}
+}
+
+func (h *holding) take(holder string, partition int, at record.Instant) bool {
+	size, held := h.blocks[holder][int32(partition)]
+	if held {
+		delete(h.blocks[holder], int32(partition))
+		h.move(at, -size)
+	}
+	return held
+}
+
+func (h *holding) takeAll(holder string, at record.Instant) {
+	var total int64
+	for _, size := range h.blocks[holder] {
+		total += size
+	}
+	delete(h.blocks, holder)
+	h.move(at, -total)
+}
+
+// remove takes away a block, a whole RDD, or all that a holder had.
+func (l *ledger) remove(what orphan, at record.Instant) {
+	l.orphan(what, at)
+	h := l.rdds[what.rdd]
+	switch {
+	case what.rdd == anyPart:
+		for _, h := range l.rdds {
+			h.takeAll(what.holder, at)
+		}
+	case h == nil:
+	case what.partition == anyPart:
+		for holder := range h.blocks {
+			h.takeAll(holder, at)
+		}
+		h.Unpersisted = max(1, at)
+	default:
+		h.take(what.holder, what.partition, at)
+	}
+}
+
+func (l *ledger) orphan(what orphan, at record.Instant) {
+	if _, seen := l.orphans[what]; !seen && len(l.orphans) < maxOrphans {
+		if l.orphans == nil {
+			l.orphans = map[orphan]record.Instant{}
+		}
+		l.orphans[what] = at
+	}
+}
+
+// merge appends the ledger of a later file, whose orphans are removals from this one.
+func (l *ledger) merge(later *ledger) {
+	if l.rdds == nil {
+		*l = *later
+		return
+	}
+	for _, what := range slices.SortedFunc(maps.Keys(later.orphans), func(a, b orphan) int {
+		return cmp.Or(cmp.Compare(later.orphans[a], later.orphans[b]), a.rdd-b.rdd, a.partition-b.partition, cmp.Compare(a.holder, b.holder))
+	}) {
+		l.remove(what, later.orphans[what])
+	}
+	l.Forgotten += later.Forgotten
+	for id, next := range later.rdds {
+		h := l.rdds[id]
+		if h == nil {
+			l.rdds[id] = next
+			continue
+		}
+		h.absorb(next)
+	}
+}
+
+func (h *holding) absorb(later *holding) {
+	h.merge(&later.Usage)
+	for holder, blocks := range later.blocks {
+		for partition := range blocks { // Stored again with no removal between: it still counts once.
+			h.take(holder, int(partition), later.Born)
+		}
+		if h.blocks[holder] != nil {
+			maps.Copy(blocks, h.blocks[holder])
+		}
+	}
+	if h.blocks == nil {
+		h.blocks = later.blocks
+	}
+	maps.Copy(h.blocks, later.blocks)
+	h.steps = sumSteps([]Steps{h.steps, later.steps})
+}
+
+// total returns the bytes of all RDDs over time.
+func (l *ledger) total() Steps {
+	var all []Steps
+	for _, h := range l.rdds {
+		all = append(all, h.steps)
+	}
+	return sumSteps(all)
+}

@@ -1,0 +1,68 @@
+package profile
+
+import (
+	"time"
+
+	"sparkgc/parser/record"
+)
+
+// Baseline is what Spark itself keeps on an idle JVM's heap, with room for small broadcasts and buffers.
+const Baseline = 64 * record.MiB
+
+// Load is what the job asks of one JVM of a side. Sizes come from the JVM that needed most, and
+// rates from the one in most trouble.
+type Load struct {
+	// Live is the most that survived a collection of the old generation. Without one it is 0.
+	Live     int64
+	Readings int // of Live, in that JVM
+	Evidence Evidence
+	// Retained is the most that any collection left, garbage in the old generation included.
+	Retained         int64
+	Cached           int64 // the most RDD bytes held
+	Broadcast        int64
+	BroadcastRefused bool  // so Broadcast is a lower bound
+	Execution        int64 // the most that the running tasks held in Spark's execution pool, as far as is known
+	Busy             time.Duration
+}
+
+// Load measures the side.
+func (s *Side) Load(app *App) (load Load) {
+	for _, jvm := range s.JVMs {
+		if live := &jvm.GC.Live; live.Max > load.Live {
+			load.Live, load.Readings, load.Evidence = live.Max, live.Count, live.Highest
+		}
+		load.Retained, load.Broadcast = max(load.Retained, jvm.GC.Retained), max(load.Broadcast, jvm.Broadcasts.Largest)
+		load.BroadcastRefused = load.BroadcastRefused || jvm.Broadcasts.Refused
+		if s == app.Workers {
+			load.Cached = max(load.Cached, jvm.Cached().Peak())
+		}
+	}
+	if load.Busy = s.Worst.Observed(); s != app.Workers {
+		return load
+	}
+	if load.Cached == 0 {
+		load.Cached = min(app.Cache.Peak/int64(s.Count), s.Capacity)
+	}
+	for _, stage := range app.Stages {
+		perTask := max(stage.ExecutionBytes, stage.Spills.Bytes/int64(max(1, stage.Spills.Count)))
+		load.Execution = max(load.Execution, min(s.Capacity, min(perTask, s.Capacity)*int64(s.Cores)))
+	}
+	// Start-up and idle time are not the job's. A GC log that covers only the end of a life is all busy.
+	if working := s.Worst.Work.Span.Length(); working > 0 && (load.Busy == 0 || s.Worst.FromStart()) {
+		load.Busy = max(working, s.Worst.GC.All.Time)
+	}
+	if load.Busy == 0 {
+		load.Busy = app.Work.Span.Length()
+	}
+	return load
+}
+
+// CopyCost returns the CPU time that a young collection spends on a byte, or 0 when too little was
+// copied to tell. The collector works object by object, so it shows how fine-grained the data is.
+func (g *GC) CopyCost() float64 {
+	const enough = 256 * record.MiB
+	if g.Survived < enough {
+		return 0
+	}
+	return g.CopyCPU.Seconds() / float64(g.Survived)
+}

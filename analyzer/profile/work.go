@@ -1,0 +1,230 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"sparkgc/parser/record"
+)
+
+const (
+	// keptStages is how many of the newest stages, and as many of the heaviest, one log keeps.
+	keptStages = 16
+	// maxRunning is above any executor's cores; a task whose end was never logged is pushed out.
+	maxRunning = 256
+)
+
+// Work sums up tasks and stages.
+type Work struct {
+	Tasks       TaskTimes
+	Concurrency int // the most tasks seen running at once
+	Spills      Spills
+	Span        Span // from the first task to the last
+
+	stages    map[int]*Stage
+	recent    *Stage
+	lastTasks int // of the stage submitted last
+	running   []running
+}
+
+// Spills sums up execution data written to disk.
+type Spills struct {
+	Count   int
+	Bytes   int64 // as large as the data was in memory
+	Largest int64 // of one task
+	First   Evidence
+}
+
+func (s *Spills) merge(other Spills) {
+	s.Count, s.Bytes, s.Largest = s.Count+other.Count, s.Bytes+other.Bytes, max(s.Largest, other.Largest)
+	s.First.keepFirst(other.First)
+}
+
+// Stage sums up the tasks of one stage.
+type Stage struct {
+	ID                          int
+	Name                        string
+	Tasks                       int // as announced, or else as far as the task numbers go
+	Done                        TaskTimes
+	Slowest                     time.Duration
+	Spills                      Spills
+	ReadsShuffle                bool
+	ShuffleBytes, LargestRead   int64
+	ResultBytes, ExecutionBytes int64 // all results; one task's peak
+	Results                     int
+}
+
+func (s *Stage) merge(other *Stage) {
+	s.Name, s.Tasks, s.ReadsShuffle = cmp.Or(s.Name, other.Name), max(s.Tasks, other.Tasks), s.ReadsShuffle || other.ReadsShuffle
+	s.Done.merge(other.Done)
+	s.Spills.merge(other.Spills)
+	s.Slowest, s.LargestRead = max(s.Slowest, other.Slowest), max(s.LargestRead, other.LargestRead)
+	s.ShuffleBytes += other.ShuffleBytes
+	s.ResultBytes += other.ResultBytes
+	s.Results += other.Results
+	s.ExecutionBytes = max(s.ExecutionBytes, other.ExecutionBytes)
+}
+
+func heavierFirst(a, b *Stage) int {
+	return cmp.Or(cmp.Compare(b.Spills.Bytes, a.Spills.Bytes), cmp.Compare(b.ResultBytes>>24, a.ResultBytes>>24),
+		cmp.Compare(b.Done.Time, a.Done.Time), a.ID-b.ID)
+}
+
+// running is a task between its first line and its last.
+type running struct {
+	id           int64
+	stage, index int
+	began        record.Instant
+	spilled      int64
+	times        *TaskTimes // where its duration goes, once it has touched a cached block
+	built        bool
+}
+
+func (w *Work) stage(id int) *Stage {
+	if w.recent != nil && w.recent.ID == id {
+		return w.recent
+	}
+	if w.recent = w.stages[id]; w.recent == nil {
+		if w.stages == nil {
+			w.stages = map[int]*Stage{}
+		}
+		if len(w.stages) >= 4*keptStages {
+			w.forgetStages()
+		}
+		w.recent = &Stage{ID: id}
+		w.stages[id] = w.recent
+	}
+	return w.recent
+}
+
+func (w *Work) forgetStages() {
+	stages := slices.SortedFunc(maps.Values(w.stages), func(a, b *Stage) int { return cmp.Compare(b.ID, a.ID) })[keptStages:]
+	slices.SortFunc(stages, heavierFirst)
+	for _, stage := range stages[keptStages:] {
+		delete(w.stages, stage.ID)
+	}
+}
+
+func (w *Work) announce(s *record.Stage) {
+	stage := w.stage(s.ID)
+	stage.Name, stage.Tasks, w.lastTasks = s.Name, max(stage.Tasks, s.Tasks), s.Tasks
+}
+
+func (w *Work) add(file string, t *record.Task) {
+	w.Span.include(t.At)
+	switch t.Step {
+	case record.TaskRunning:
+		if len(w.running) == maxRunning {
+			w.running = slices.Delete(w.running, 0, 1)
+		}
+		w.running = append(w.running, running{id: t.ID, stage: t.Stage, index: t.Index, began: t.At})
+		w.Concurrency = max(w.Concurrency, len(w.running))
+		stage := w.stage(t.Stage)
+		stage.Tasks = max(stage.Tasks, t.Index+1)
+	case record.TaskFinished:
+		w.finish(t)
+	case record.TaskFetching, record.TaskSpilling:
+		w.attribute(file, t)
+	case record.TaskMeasured:
+		w.measured(file, t)
+	default:
+	}
+}
+
+func (w *Work) finish(t *record.Task) {
+	var took time.Duration
+	for i := range w.running {
+		if task := &w.running[i]; task.id == t.ID {
+			if took = time.Duration(max(0, t.At-task.began)) * time.Millisecond; task.times != nil {
+				task.times.merge(TaskTimes{1, took})
+			}
+			w.running = append(w.running[:i], w.running[i+1:]...)
+			break
+		}
+	}
+	stage := w.done(t, took)
+	stage.Tasks = max(stage.Tasks, t.Index+1)
+}
+
+func (w *Work) done(t *record.Task, took time.Duration) *Stage {
+	stage := w.stage(t.Stage)
+	w.Tasks.merge(TaskTimes{1, took})
+	stage.Done.merge(TaskTimes{1, took})
+	stage.Slowest, stage.ResultBytes, stage.Results = max(stage.Slowest, took), stage.ResultBytes+t.ResultBytes, stage.Results+1
+	return stage
+}
+
+// attribute books a line that names no task to a running one. Spills go to each in turn, since
+// tasks that share an executor spill at about the same rate.
+func (w *Work) attribute(file string, t *record.Task) {
+	task := &running{stage: -1}
+	for i := range w.running {
+		if candidate := &w.running[len(w.running)-1-i]; i == 0 || candidate.stage == task.stage && candidate.spilled < task.spilled {
+			task = candidate
+		}
+	}
+	stage := w.stage(task.stage)
+	if t.Step == record.TaskFetching {
+		stage.ReadsShuffle, stage.ShuffleBytes, stage.LargestRead = true, stage.ShuffleBytes+t.ShuffleBytes, max(stage.LargestRead, t.ShuffleBytes)
+		return
+	}
+	task.spilled += t.SpillBytes
+	w.spill(file, t, stage, task.spilled)
+}
+
+func (w *Work) spill(file string, t *record.Task, stage *Stage, taskTotal int64) {
+	for _, spills := range []*Spills{&w.Spills, &stage.Spills} {
+		spills.merge(Spills{Count: 1, Bytes: t.SpillBytes, Largest: taskTotal})
+		spills.First.setOnce(file, t.Pos)
+	}
+}
+
+func (w *Work) measured(file string, t *record.Task) {
+	stage := w.done(t, t.Duration)
+	stage.merge(&Stage{
+		ReadsShuffle: t.ShuffleBytes > 0, ShuffleBytes: t.ShuffleBytes, LargestRead: t.ShuffleBytes, ExecutionBytes: t.ExecutionBytes,
+	})
+	if t.SpillBytes > 0 {
+		w.spill(file, t, stage, t.SpillBytes)
+	}
+}
+
+// touch notes what a block cost the task that works on its partition.
+func (w *Work) touch(b *record.Block, usage *Usage) {
+	for i := range w.running {
+		task := &w.running[i]
+		if task.index != b.Partition && len(w.running) > 1 || task.built {
+			continue
+		}
+		switch b.Change {
+		case record.Stored:
+			if task.times == nil || task.times == &usage.MissTasks {
+				task.times, task.built = &usage.BuildTasks, true
+			}
+		case record.Refused:
+			task.times = &usage.MissTasks
+		case record.Hit:
+			task.times = cmp.Or(task.times, &usage.HitTasks)
+		default:
+		}
+		return
+	}
+}
+
+func (w *Work) merge(other *Work) {
+	w.Tasks.merge(other.Tasks)
+	w.Spills.merge(other.Spills)
+	w.Span.merge(other.Span)
+	w.Concurrency = max(w.Concurrency, other.Concurrency)
+	for id, stage := range other.stages {
+		if w.stages == nil {
+			w.stages = map[int]*Stage{}
+		}
+		if w.stages[id] == nil {
+			w.stages[id] = &Stage{ID: id}
+		}
+		w.stages[id].merge(stage)
+	}
+}

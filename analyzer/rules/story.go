@@ -1,0 +1,48 @@
+package rules
+
+import "slices"
+
+// Story is the findings that share one cause, told together.
+type Story struct {
+	Severity Severity
+	Headline string
+	Findings []*Finding // the cause first
+}
+
+// Tell groups findings, which come worst first, into stories.
+func Tell(findings []*Finding) (stories []Story) {
+	told := map[*Finding]bool{}
+	for _, lead := range findings {
+		if told[lead] {
+			continue
+		}
+		story := Story{lead.Severity, lead.Summary + ".", []*Finding{lead}}
+		if lead.Severity != Info && (lead.symptom || lead.because != "") {
+			story = tellTrouble(lead, findings)
+		}
+		for _, finding := range story.Findings {
+			told[finding] = true
+		}
+		stories = append(stories, story)
+	}
+	return stories
+}
+
+func tellTrouble(lead *Finding, findings []*Finding) Story {
+	var symptoms, causes []*Finding
+	for _, finding := range findings {
+		switch {
+		case finding.Side != lead.Side || finding.Severity == Info:
+		case finding.symptom:
+			symptoms = append(symptoms, finding)
+		case finding.because != "":
+			causes = append(causes, finding)
+		}
+	}
+	story := Story{Severity: lead.Severity, Headline: lead.Summary, Findings: slices.Concat(causes, symptoms)}
+	if len(symptoms) > 0 && len(causes) > 0 {
+		story.Headline = symptoms[0].Summary + ", because " + causes[0].because
+	}
+	story.Headline += "."
+	return story
+}

@@ -1,0 +1,216 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"sparkgc/analyzer/profile"
+	"sparkgc/analyzer/rules"
+	"sparkgc/analyzer/words"
+	"sparkgc/parser/record"
+	"sparkgc/parser/sparkconf"
+)
+
+func formatFraction(fraction float64) string { return strconv.FormatFloat(fraction, 'f', -1, 64) }
+
+// writeHeap puts the chosen heap and its division into the plan.
+func (s *solver) writeHeap(b bounds) {
+	was, c, answers := s.side.Layout, s.chosen, s.memoryAnswers()
+	if c.Heap != was.Heap {
+		s.set(s.side.MemoryKey(), sparkconf.FormatSize(was.Heap), sparkconf.FormatSize(c.Heap), s.whyHeap(b), answers)
+	}
+	if c.Fraction != was.Fraction {
+		why := fmt.Sprintf("Storage and execution get %s, for the %s they need; %s stays for the tasks' own data.",
+			words.Size(c.Unified()), words.Size(c.demand.managed()), words.Size(c.Managed()-c.Unified()))
+		if c.Fraction < was.Fraction {
+			why = fmt.Sprintf("The cache cannot all fit. Held to %s, it leaves the collector room.", words.Size(c.Unified()))
+		}
+		s.set(sparkconf.MemoryFraction, formatFraction(was.Fraction), formatFraction(c.Fraction), why, answers)
+	}
+	if c.count != s.side.Count {
+		s.setExecutors(c.count, fmt.Sprintf("The heap cannot grow further; over %d executors each holds %s of the cache.",
+			c.count, words.Size(c.demand.cache)), answers)
+	}
+	if s.resplits(c.Layout) {
+		s.writeNewRatio(answers)
+	}
+	s.writeInitialHeap(b)
+	if c.demand.broadcast > c.Unified()/4 && s.wants(rules.LessGC) && !s.app.Python && !s.app.SQL {
+		s.useKryo("Each executor must deserialize the broadcast, which Kryo does with far less garbage.", answers)
+	}
+}
+
+func (s *solver) whyHeap(b bounds) string {
+	c, live := s.chosen, s.chosen.demand.live(s.chosen.Layout)
+	failures := slices.Concat(s.each(rules.LargerResults), s.each(rules.SurviveOOM))
+	switch {
+	case len(failures) > 0 && (failures[0].Results > 0 || failures[0].Want == rules.LargerResults):
+		return fmt.Sprintf("Results grow up to %d times as objects, and a failure shows only a lower bound, so this leaves room.", resultGrowth)
+	case len(failures) > 0:
+		return fmt.Sprintf("An OOM shows only that %s is too little, so this leaves room. The next run's logs will show the true need.", words.Size(s.side.Heap))
+	case s.side.Heap > b.most:
+		return "The largest heap allowed."
+	case c.Heap < s.side.Heap:
+		return fmt.Sprintf("About %s stays live, which %s holds with room to spare.", words.Size(live), words.Size(c.Heap))
+	case c.demand.managed() > s.side.Capacity:
+		return fmt.Sprintf("%s must stay in Spark's memory: (%s usable - 300 MiB) x %s = %s.", words.Size(c.demand.managed()),
+			words.Size(c.Managed()+sparkconf.Reserved), formatFraction(c.Fraction), words.Size(c.Unified()))
+	case c.demand.crowding(s.side.Layout) > 1:
+		return fmt.Sprintf("%s of live data x %.2f, the room that %s needs, is %s.", words.Size(live), margin(c.Collector),
+			c.Collector.Title(), words.Size(int64(margin(c.Collector)*float64(live))))
+	}
+	present := c
+	present.Layout = s.side.Layout
+	return fmt.Sprintf("Room for new objects grows from %s to %s, so they are copied less often.", words.Size(int64(eden(present))), words.Size(int64(eden(c))))
+}
+
+func (s *solver) writeNewRatio(answers []rules.ID) {
+	was, c := s.side.Layout, s.chosen
+	old := "default"
+	switch {
+	case was.YoungSize > 0:
+		old = "young " + words.Size(was.YoungSize)
+	case was.NewRatio > 0:
+		old = strconv.Itoa(was.NewRatio)
+	}
+	why := fmt.Sprintf("Old generation %s -> %s, for %s of live data.", words.Size(was.Old()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
+	if float64(c.Young())/float64(c.Heap) > float64(was.Young())/float64(was.Heap) {
+		why = fmt.Sprintf("Young generation %s -> %s, so tasks' data dies there; the old keeps %s for %s.",
+			words.Size(was.Young()), words.Size(c.Young()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
+	}
+	replaced := append([]string{"NewRatio"}, sparkconf.YoungSizeFlags...)
+	s.setFlag(sparkconf.Flag("NewRatio", c.NewRatio), old, why, answers, replaced...)
+	if !s.side.OptionsKnown && s.side.InForce == nil {
+		s.note("If the " + string(s.side.Role) + " options have -Xmn, -XX:NewSize or -XX:MaxNewSize, remove it: it overrides NewRatio.")
+	}
+}
+
+// writeInitialHeap sets -Xms where growth costs pauses, and wherever the present one would be wrong.
+func (s *solver) writeInitialHeap(b bounds) {
+	was, c := s.side.Layout, s.chosen
+	initial := max(s.side.InForce.Number(sparkconf.InitialHeapFlags...), s.side.Worst.GC.FirstCapacity)
+	unseen := s.side.InForce == nil && !s.side.OptionsKnown
+	userSet := unseen || s.side.InForce.Setting(sparkconf.InitialHeapFlags...) != nil
+	why := fmt.Sprintf("The heap started at %s and paid for its growth in collections. No extra memory.", words.Size(initial))
+	switch {
+	case was.Committed && c.Heap != was.Heap && userSet, c.Heap < initial && userSet, c.Heap < was.Heap && unseen:
+		why = "It follows the heap."
+	case c.Committed && !was.Committed && (b.commit || c.Heap < was.Heap) && initial > 0 && s.side.Worst.FromStart():
+	default:
+		return
+	}
+	old := "default"
+	if given := s.side.InForce.Number(sparkconf.InitialHeapFlags...); given > 0 {
+		old = sparkconf.FormatSize(given)
+	}
+	s.setFlag("-Xms"+sparkconf.FormatSize(c.Heap), old, why, append(s.answers(rules.CommittedHeap), s.memoryAnswers()...), sparkconf.InitialHeapFlags...)
+}
+
+// writeUnmet says what the plan leaves unsolved.
+func (s *solver) writeUnmet(changed bool) {
+	c, who := s.chosen, "the "+string(s.side.Role)+" heap"
+	within := "within " + words.Size(c.Heap)
+	if s.limits.NoCodeChanges {
+		within += " and without code changes"
+	}
+	switch {
+	case s.wants(rules.SurviveOOM) && c.Heap*int64(s.side.Cores) < 2*s.side.Heap*int64(s.cores):
+		s.unmet(fmt.Sprintf("After an OOM %s should at least double, and it is limited to %s. The job may fail again unless each task holds less.",
+			who, words.Size(c.Heap)))
+	case s.wants(rules.SurviveOOM):
+	case s.wants(rules.LessGC) && c.demand.crowding(c.Layout) > 1:
+		s.unmet(fmt.Sprintf("%s of live data leaves the collector too little room %s.", words.Size(c.demand.live(c.Layout)), within))
+	case s.wants(rules.FitCache) && !c.demand.fits(c.Layout) && c.demand.held(c.Layout) < c.demand.cache:
+		s.unmet(fmt.Sprintf("About %s of the cache fits %s; all of it would take %s of storage on each %s.",
+			words.Percent(float64(c.demand.held(c.Layout))/float64(c.demand.cache)), within, words.Size(c.demand.cache), s.side.Role))
+	case s.wants(rules.LessGC) && !changed && s.side.HasGC():
+		s.unmet("No change to " + who + " promises enough to earn its place. If pauses are long while the heap is far from full, " +
+			"look for swapping or a CPU limit on the host.")
+	}
+}
+
+func (s *solver) canAddExecutors() bool {
+	return s.side.Role == profile.Executor && s.side.Origins.Count != profile.Inferred && s.side.Properties[sparkconf.DynamicAllocation] != "true"
+}
+
+func (s *solver) setExecutors(count int, why string, answers []rules.ID) {
+	s.chosen.count = count
+	if s.app.Standalone() {
+		s.set(sparkconf.CoresMax, strconv.Itoa(s.side.Count*s.side.Cores), strconv.Itoa(count*s.cores), why, answers)
+	} else {
+		s.set(sparkconf.ExecutorInstances, strconv.Itoa(s.side.Count), strconv.Itoa(count), why, answers)
+	}
+}
+
+// overheadFor returns the container's memory beside a heap.
+func (s *solver) overheadFor(heap int64) int64 {
+	if s.overhead > 0 {
+		return s.overhead
+	}
+	key, factor := sparkconf.ExecutorOverhead, s.side.Properties.Float(sparkconf.OverheadFactor)
+	if s.side.Role == profile.Driver {
+		key = sparkconf.DriverOverhead
+	}
+	if stated := s.side.Properties.Size(key); stated > 0 {
+		return stated
+	}
+	if extra := s.app.ContainerSize - s.side.Heap; s.side.Role == profile.Executor && extra > sparkconf.DefaultOverhead(s.side.Heap, factor)+record.MiB {
+		return extra
+	}
+	return sparkconf.DefaultOverhead(heap, factor)
+}
+
+// growOffHeap answers the failures that more heap cannot.
+func (s *solver) growOffHeap() {
+	key, present := sparkconf.ExecutorOverhead, s.overheadFor(s.side.Heap)
+	if s.side.Role == profile.Driver {
+		key = sparkconf.DriverOverhead
+	} else if s.app.Release().Before(2, 3) {
+		key = "spark.yarn.executor.memoryOverhead"
+	}
+	for _, n := range s.each(rules.MoreOffHeap) {
+		used := present
+		if n.Limit > s.side.Heap && s.side.Origins.Heap != profile.Assumed {
+			used = max(used, n.Bytes-s.side.Heap)
+		}
+		// The container died at its limit, so its need is a lower bound.
+		s.overhead = roundHeap(max(2*used, record.GiB, s.side.Heap/5))
+		s.set(key, sparkconf.FormatSize(present), sparkconf.FormatSize(s.overhead),
+			fmt.Sprintf("It needed over %s outside the heap. That is a lower bound, so this at least doubles it.", words.Size(used)), s.answers(rules.MoreOffHeap))
+	}
+	for _, limit := range []struct {
+		want      rules.Want
+		flag      string
+		byDefault int64
+	}{{rules.MoreDirectMemory, "MaxDirectMemorySize", s.side.Heap}, {rules.MoreMetaspace, s.metadataFlag("Max"), metaspaceThreshold}} {
+		if !s.wants(limit.want) {
+			continue
+		}
+		was := s.side.InForce.Number(limit.flag)
+		if was == 0 {
+			was = limit.byDefault
+		}
+		s.setFlag("-XX:"+limit.flag+"="+sparkconf.FormatSize(max(2*was, 2*metaspaceThreshold)), sparkconf.FormatSize(was),
+			"The limit was reached, so it at least doubles.", s.answers(limit.want), limit.flag)
+		s.overhead = roundHeap(present + max(2*was, 2*metaspaceThreshold))
+		s.set(key, sparkconf.FormatSize(present), sparkconf.FormatSize(s.overhead), "The container must hold that memory too.", s.answers(limit.want))
+	}
+}
+
+// allowResults raises the driver's limit on results where they would pass it.
+func (s *solver) allowResults(results, limit int64) {
+	if limit == 0 {
+		limit = record.GiB
+		if _, set := s.side.Properties[sparkconf.MaxResultSize]; set {
+			limit = s.side.Properties.Size(sparkconf.MaxResultSize) // 0 is no limit.
+		}
+	}
+	if wanted := roundHeap(results + results/2); limit > 0 && wanted > limit {
+		s.set(sparkconf.MaxResultSize, sparkconf.FormatSize(limit), sparkconf.FormatSize(wanted),
+			fmt.Sprintf("The results come to about %s.", words.Size(results)), s.memoryAnswers())
+	}
+	if results > 0 {
+		s.note("Writing the data out, or toLocalIterator(), needs no large driver at all.")
+	}
+}

@@ -1,0 +1,137 @@
+package tune
+
+import (
+	"math"
+
+	"sparkgc/analyzer/profile"
+	"sparkgc/parser/record"
+	"sparkgc/parser/sparkconf"
+)
+
+// model predicts the time that one JVM of a side would take under other settings.
+type model struct {
+	app  *profile.App
+	side *profile.Side
+	rdds []cached
+
+	now   demand // as observed
+	after demand // with the changes that do not depend on the heap, such as smaller tasks
+	cores float64
+
+	busy, paused float64 // seconds, as observed
+	work         float64 // of busy: what no setting changes
+	allocated    float64
+	transient    float64 // bytes that tasks hold at any moment, which each young collection copies
+	survival     float64 // the most of eden that survives
+	copyCost     float64 // CPU seconds for a byte
+	copyPause    float64 // paused seconds for a byte
+	dense        bool    // the data is mostly arrays
+	unexplained  float64 // observed pauses over modelled ones, where nothing else accounts for them
+}
+
+// candidate is one choice of settings.
+type candidate struct {
+	sparkconf.Layout
+	count    int
+	strategy *strategy
+	demand   demand
+}
+
+func newModel(app *profile.App, side *profile.Side) *model {
+	load, gc := side.Load(app), &side.Worst.GC
+	m := &model{
+		app: app, side: side, cores: float64(side.Cores), busy: load.Busy.Seconds(), paused: gc.All.Time.Seconds(),
+		allocated: float64(gc.Allocated), copyCost: typicalCopyCost, unexplained: 1,
+	}
+	if m.busy <= m.paused { // A log without a clock: any GC trouble is taken to be a third of the time.
+		m.busy = max(1, 3*m.paused)
+	}
+	if measured := gc.CopyCost(); measured > 0 {
+		m.copyCost, m.dense = min(max(measured, leastCopyCost), mostCopyCost), measured < denseBelow
+	}
+	m.copyPause = m.copyCost
+	if gc.Survived > 0 {
+		m.copyPause = gc.Young.Time.Seconds() / float64(gc.Survived)
+	}
+	m.now = observe(load)
+	if side == app.Workers {
+		m.now.cache = app.Cache.Demand / int64(side.Count)
+	}
+	m.after = m.now
+
+	lasting := tenuringCopies * float64(load.Cached+m.now.broadcast)
+	copied := float64(gc.Survived)
+	if copied == 0 { // A log without generations: the pauses themselves say how much was copied.
+		copied = gc.Young.Time.Seconds() / m.copyPause
+	}
+	m.survival = min(1, 2*copied/max(1, m.allocated))
+	m.transient = max(0, copied-lasting) / float64(max(1, gc.Young.Count))
+	if m.survival == 1 { // Nearly all survived, so the young generation was too small to show how much there is.
+		m.transient = max(m.transient, float64(gc.Live.Mean()-load.Cached-m.now.broadcast))
+	}
+	return m
+}
+
+// observe divides the live data into its parts.
+func observe(load profile.Load) demand {
+	const trusted = 3 // With fewer readings, the live data may have peaked between them.
+	live := load.Live
+	switch {
+	case load.Readings == 0:
+		live = load.Retained
+	case load.Readings < trusted:
+		live = (load.Live + max(load.Live, load.Retained)) / 2
+	}
+	d := demand{broadcast: load.Broadcast, execution: load.Execution}
+	if load.BroadcastRefused { // Spark stopped measuring it, but the heap held all of it.
+		d.broadcast = max(d.broadcast, live-load.Cached-profile.Baseline)
+	}
+	d.own = max(profile.Baseline, live-load.Cached-d.broadcast-d.execution)
+	return d
+}
+
+// calibrate takes out of the observed time all that the model accounts for.
+func (m *model) calibrate(asIs candidate, explained bool) {
+	const leastWork = 0.1
+	m.work = max(leastWork*m.busy, m.busy-m.paused-m.cacheTime(asIs))
+	if modelled := m.pauseTime(asIs); !explained && asIs.demand.crowding(asIs.Layout) <= 1 && modelled > 0 {
+		m.unexplained = max(1, m.paused/modelled)
+	}
+}
+
+// cacheTime is what storing, reading and missing blocks adds.
+func (m *model) cacheTime(c candidate) float64 {
+	if c.strategy.bytes == 0 && c.strategy.fixed == 0 {
+		return 0
+	}
+	missing := 1 - float64(c.demand.held(c.Layout))/float64(max(1, c.demand.cache))
+	return (c.strategy.fixed + missing*c.strategy.missed) / float64(m.side.Count) / m.cores
+}
+
+func eden(c candidate) float64 {
+	if c.Collector.FixedGenerations() {
+		return 0.7 * float64(c.Young()) // The survivor spaces take a fifth to two thirds.
+	}
+	// G1 grows the young generation into what is free, up to 60% of the heap.
+	return max(0.05*float64(c.Heap), min(0.6*float64(c.Heap), 0.7*(0.9*float64(c.Heap)-float64(c.demand.live(c.Layout)))))
+}
+
+// pauseTime adds up what young collections copy, and the Full GCs that promoted garbage brings on.
+func (m *model) pauseTime(c candidate) float64 {
+	if c.Collector.Concurrent() || m.allocated == 0 {
+		return 0
+	}
+	const (
+		arrayCost     = 0.5 // of the pause that the same bytes cost as objects
+		fixedCost     = 2 * record.MiB
+		survivorShare = 0.2
+	)
+	size, live := max(1, eden(c)), float64(c.demand.live(c.Layout))
+	collections, each := m.allocated/size, min(m.transient, m.survival*size)
+	lasting := float64(c.demand.held(c.Layout))*(arrayCost+(1-arrayCost)*c.strategy.objectRate) + float64(c.demand.broadcast)
+	copied := collections*(each+float64(fixedCost)) + tenuringCopies*lasting
+	fulls := collections * max(0, each-survivorShare*size) / max(0.05*float64(c.Old()), float64(c.Old())-live)
+	return m.unexplained * m.copyPause * (copied + math.Floor(fulls)*fullGCCost*(live-float64(c.demand.own)/2))
+}
+
+func (m *model) time(c candidate) float64 { return m.work + m.cacheTime(c) + m.pauseTime(c) }

@@ -1,0 +1,229 @@
+package tune
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"sparkgc/analyzer/profile"
+	"sparkgc/analyzer/rules"
+	"sparkgc/parser/sparkconf"
+)
+
+// solver works out the settings of one side.
+type solver struct {
+	app    *profile.App
+	side   *profile.Side
+	limits Limits
+	plan   *Plan
+	model  *model
+	needs  []need
+
+	flags    FlagChange
+	overhead int64 // as advised; 0 leaves it alone
+	cores    int
+	chosen   candidate
+}
+
+// need is a rules.Need with the finding that states it.
+type need struct {
+	rules.Need
+	*rules.Finding
+}
+
+// Solve returns the one plan that answers the findings.
+func Solve(app *profile.App, findings []*rules.Finding, limits Limits) *Plan {
+	plan := newPlan()
+	var solvers []*solver
+	for _, side := range app.Sides() {
+		s := &solver{app: app, side: side, limits: limits, plan: plan, model: newModel(app, side), cores: side.Cores}
+		s.flags = FlagChange{Role: side.Role, Add: []string{}, Remove: []string{}}
+		for _, finding := range findings {
+			for _, stated := range finding.Needs {
+				if finding.Side == side {
+					s.needs = append(s.needs, need{stated, finding})
+				}
+			}
+		}
+		s.solve()
+		solvers = append(solvers, s)
+	}
+	for i := range plan.Changes {
+		plan.Changes[i].Essential = true
+	}
+	workers := solvers[0]
+	remaining := workers.model.pauseTime(workers.chosen) * float64(workers.chosen.count)
+	tuning := slices.ContainsFunc(solvers, (*solver).troubled)
+	for _, s := range solvers {
+		s.quietHarmlessPauses(tuning, remaining)
+		s.turnOnLogging(workers.wants(rules.GCLogging))
+		s.writeFlags()
+	}
+	workers.writeEffect()
+	return plan
+}
+
+func (s *solver) each(want rules.Want) (needs []need) {
+	for _, n := range s.needs {
+		if n.Want == want {
+			needs = append(needs, n)
+		}
+	}
+	return needs
+}
+
+func (s *solver) wants(want rules.Want) bool { return s.each(want) != nil }
+
+// troubled reports whether the side has a need that is more than information.
+func (s *solver) troubled() bool {
+	return slices.ContainsFunc(s.needs, func(n need) bool { return n.Severity != rules.Info })
+}
+
+// answers returns the findings that state any of the wants.
+func (s *solver) answers(wants ...rules.Want) []rules.ID {
+	ids := []rules.ID{}
+	for _, n := range s.needs {
+		if slices.Contains(wants, n.Want) && !slices.Contains(ids, n.ID) {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids
+}
+
+func (s *solver) memoryAnswers() []rules.ID {
+	return s.answers(rules.LessGC, rules.FitCache, rules.SurviveOOM, rules.LessHeap, rules.LargerResults)
+}
+
+func (s *solver) solve() {
+	unused := map[int]bool{}
+	for _, n := range s.each(rules.DropCache) {
+		unused[n.RDD.ID] = !s.limits.NoCodeChanges
+	}
+	if s.side == s.app.Workers {
+		s.model.readCache()
+	}
+	asIs := s.model.strategy(func(cached) treatment { return keep })
+	s.chosen = candidate{Layout: s.side.Layout, count: s.side.Count, strategy: &asIs, demand: s.model.now}
+	direct := s.wants(rules.SmallerTasks) || s.wants(rules.LargerRegions) || slices.ContainsFunc(s.needs, func(n need) bool {
+		return n.Severity != rules.Info && (n.Want == rules.NoExplicitGC || n.Want == rules.NoMetadataGC)
+	})
+	s.model.calibrate(s.chosen, direct)
+	if s.side == s.app.Workers {
+		s.plan.Now = s.budget(s.chosen)
+	}
+	for i, rdd := range s.model.rdds {
+		s.model.rdds[i].unused = unused[rdd.ID]
+	}
+	changes := len(s.plan.Changes)
+
+	s.growOffHeap()
+	s.shrinkTasks()
+	s.chooseCollector()
+	b := s.bounds()
+	switch shrink := s.each(rules.LessHeap); {
+	case s.wants(rules.LessGC) || s.wants(rules.FitCache) || b.least > s.side.Heap || s.wants(rules.SurviveOOM):
+		s.chosen = s.search(b)
+	case shrink != nil:
+		s.chosen = s.shrink(shrink[0].Bytes, b)
+	default:
+		unchanged := s.model.strategy(func(cached) treatment { return keep })
+		s.chosen.strategy = &unchanged
+	}
+	s.writeLevels(s.chosen)
+	s.writeHeap(b)
+	s.tuneG1()
+	s.lightenUnmeasuredCache()
+	s.writeUnmet(len(s.plan.Changes) > changes)
+}
+
+func (s *solver) bounds() bounds {
+	b := bounds{most: sparkconf.MaxCompressedHeap}
+	if s.side.Heap > b.most { // Past the loss of compressed pointers already.
+		b.most = 2 * s.side.Heap
+	}
+	if s.side.Role == profile.Executor && s.limits.MaxExecutorHeap > 0 {
+		b.most = min(b.most, s.limits.MaxExecutorHeap)
+	}
+	b.commit = s.wants(rules.CommittedHeap) || s.wants(rules.LessGC) && s.side.HasGC() || s.wants(rules.FitCache) && s.side.HasGC()
+	for _, n := range s.each(rules.LargerResults) {
+		b.least = roundHeap(sparkconf.Reserved + resultGrowth*n.Bytes)
+		s.allowResults(n.Bytes, n.Limit)
+	}
+	for _, n := range s.each(rules.SurviveOOM) {
+		b.least = max(b.least, roundHeap(2*n.Bytes+min(n.Bytes, oomExtra)), roundHeap(sparkconf.Reserved+resultGrowth*n.Results))
+		s.allowResults(n.Results, 0)
+		// The time of a run that thrashed to its death predicts nothing, and its live data is a lower bound.
+		s.model.allocated, s.model.after.own = 0, max(s.model.after.own, n.Bytes-s.model.after.held(s.side.Layout))
+	}
+	if b.least > b.most && s.wants(rules.SurviveOOM) {
+		s.runFewerTasks(float64(b.most) / float64(b.least))
+	}
+	if b.least = min(b.least, b.most); b.least <= s.side.Heap {
+		b.least = 0
+	}
+	return b
+}
+
+// shrink returns the smallest heap, of at least enough, that the job would not be slower in.
+func (s *solver) shrink(enough int64, b bounds) candidate {
+	const tolerated = 1.05
+	unchanged := s.model.strategy(func(cached) treatment { return keep })
+	present := s.chosen
+	present.strategy = &unchanged
+	for heap := roundHeap(enough); heap < s.side.Heap && heap <= b.most; heap += heapStep(heap) {
+		c := present
+		if c.Heap, c.Committed = heap, true; c.YoungSize > 0 {
+			c.YoungSize, c.NewRatio = 0, sparkconf.DefaultNewRatio
+		}
+		if c.demand.fits(c.Layout) && c.demand.crowding(c.Layout) <= 1 && s.model.time(c) <= tolerated*s.model.busy {
+			return c
+		}
+	}
+	return present
+}
+
+func (s *solver) budget(c candidate) *Budget {
+	return &Budget{
+		JVMs: c.count, Heap: c.Heap, Overhead: s.overheadFor(c.Heap), Young: c.Young(), Unified: c.Unified(),
+		Cache: c.demand.held(c.Layout), CacheWanted: c.demand.cache, Execution: min(c.Unified(), c.demand.execution+c.demand.broadcast),
+	}
+}
+
+// writeEffect states the model's prediction with the error that real runs have shown.
+func (s *solver) writeEffect() {
+	if s.side.Origins.Heap == profile.Assumed {
+		s.plan.Now = nil
+		return
+	}
+	if s.plan.Empty() {
+		return
+	}
+	s.plan.Advised = s.budget(s.chosen)
+	s.plan.Effect = &Effect{Memory: float64(s.plan.Advised.Total()) / float64(s.plan.Now.Total())}
+	if s.app.Failed || len(s.app.Incidents) > 0 || s.side.Worst.Observed() == 0 || !s.side.HasGC() {
+		return
+	}
+	const noise, modelError = 0.15, 0.5 // the second as a power of the gain
+	gain := max(1, s.model.busy/s.model.time(s.chosen))
+	round := func(x float64) float64 { return math.Round(x*10) / 10 }
+	s.plan.Effect.Speedup = &Range{round(math.Pow(gain, 1-modelError) * (1 - noise)), round(math.Pow(gain, 1+modelError) * (1 + noise))}
+	if !s.troubled() {
+		s.plan.Effect.Speedup = &Range{round(1 - noise), round(1 + noise)}
+	}
+}
+
+// set changes a property, once.
+func (s *solver) set(key sparkconf.Key, old, value, why string, answers []rules.ID) {
+	if _, done := s.plan.Conf[key]; !done {
+		s.plan.Conf[key] = value
+		s.plan.Changes = append(s.plan.Changes, Change{Key: key, Setting: string(key), Old: cmp.Or(old, "default"), New: value, Why: why, Answers: answers})
+	}
+}
+
+func (s *solver) note(text string) {
+	if !slices.Contains(s.plan.Notes, text) {
+		s.plan.Notes = append(s.plan.Notes, text)
+	}
+}
+
+func (s *solver) unmet(text string) { s.plan.Unmet = append(s.plan.Unmet, text) }

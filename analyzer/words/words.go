@@ -1,0 +1,90 @@
+// Package words writes figures for people, the same way in every sentence and table.
+package words
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Size writes bytes as "476 MiB" or "1.5 GiB".
+func Size(bytes int64) string {
+	return strings.Replace(humanize.IBytes(uint64(max(0, bytes))), ".0 ", " ", 1)
+}
+
+// Duration writes a time to two or three digits.
+func Duration(d time.Duration) string {
+	switch seconds := d.Seconds(); {
+	case d == 0:
+		return "0 s"
+	case d < time.Millisecond:
+		return fmt.Sprintf("%.2f ms", seconds*1000)
+	case d < time.Second:
+		return fmt.Sprintf("%.0f ms", seconds*1000)
+	case d < 10*time.Second:
+		return fmt.Sprintf("%.1f s", seconds)
+	case d < 2*time.Minute:
+		return fmt.Sprintf("%.0f s", seconds)
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	}
+	return fmt.Sprintf("%.1f h", d.Hours())
+}
+
+// Seconds is Duration for a number of seconds.
+func Seconds(seconds float64) string {
+	const longest = 1e9
+	return Duration(time.Duration(min(seconds, longest) * float64(time.Second)))
+}
+
+// Percent writes a share of one.
+func Percent(share float64) string {
+	if share > 0 && share < 0.0995 {
+		return fmt.Sprintf("%.1f%%", share*100)
+	}
+	return fmt.Sprintf("%.0f%%", share*100)
+}
+
+// Number writes a count with thousands separators.
+func Number(n int) string { return humanize.Comma(int64(n)) }
+
+// Count writes "1 executor" or "2 executors".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Number(n) + " " + noun + "s"
+}
+
+// List writes "a, b and c", naming at most three and counting the rest.
+func List(items []string) string {
+	const most = 3
+	if len(items) > most+1 {
+		return strings.Join(items[:most], ", ") + " and " + Number(len(items)-most) + " more"
+	}
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+// Capital begins a sentence.
+func Capital(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// MemoryTime writes GiB-seconds, in GiB-hours once they are many.
+func MemoryTime(gibSeconds float64) string {
+	switch hours := gibSeconds / 3600; {
+	case hours >= 100:
+		return Number(int(min(hours, 1e15))) + " GiB-h"
+	case hours >= 1:
+		return fmt.Sprintf("%.1f GiB-h", hours)
+	}
+	return Number(int(gibSeconds)) + " GiB-s"
+}

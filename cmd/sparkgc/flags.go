@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	"github.com/magiconair/properties"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sparkgc/analyzer"
+	"sparkgc/analyzer/tune"
+	"sparkgc/parser/sparkconf"
+)
+
+// byteSize is a flag such as 4g.
+type byteSize int64
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	size, err := sparkconf.ParseSize(string(text), 0)
+	*b = byteSize(size)
+	return err
+}
+
+// heapLimit is shared by every command that sizes an executor.
+type heapLimit struct {
+	MaxExecutorMemory *byteSize `placeholder:"SIZE" help:"The largest executor heap that the cluster grants, such as 16g."`
+}
+
+func (h heapLimit) bytes() (int64, error) {
+	const sparksMinimum = 512 << 20
+	if h.MaxExecutorMemory != nil && *h.MaxExecutorMemory < sparksMinimum {
+		return 0, fmt.Errorf("--max-executor-memory must be at least %s, or Spark will not start", sparkconf.FormatSize(sparksMinimum))
+	}
+	return int64(analyzer.Value(h.MaxExecutorMemory)), nil
+}
+
+// adviceFlags are shared by every command that advises.
+type adviceFlags struct {
+	heapLimit      `embed:""`
+	NoCodeChanges  bool     `help:"Advise settings only: no edit of persist()."`
+	PropertiesFile string   `placeholder:"FILE" predictor:"path" help:"The job's spark-defaults.conf, for settings that no log shows."`
+	Conf           []string `placeholder:"KEY=VALUE" sep:"none" help:"A setting that no log shows, as given to spark-submit."`
+}
+
+func (a *adviceFlags) options() (options analyzer.Options, err error) {
+	options = analyzer.Options{Limits: tune.Limits{NoCodeChanges: a.NoCodeChanges}, Given: sparkconf.Properties{}}
+	if options.Limits.MaxExecutorHeap, err = a.bytes(); err != nil {
+		return options, err
+	}
+	if a.PropertiesFile != "" {
+		if err := readProperties(a.PropertiesFile, options.Given); err != nil {
+			return options, fmt.Errorf("--properties-file: %w", err)
+		}
+	}
+	for _, setting := range a.Conf {
+		key, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return options, fmt.Errorf("--conf %s: write KEY=VALUE", key)
+		}
+		if err := options.Given.Set(sparkconf.Key(key), value); err != nil {
+			return options, fmt.Errorf("--conf %w", err)
+		}
+	}
+	return options, nil
+}
+
+// readSmallFile reads a file of settings as text.
+func readSmallFile(path string) ([]byte, error) {
+	const limit = 4 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is over %d MiB, so it is no file of settings", path, limit>>20)
+	}
+	return data, err
+}
+
+func readProperties(path string, into sparkconf.Properties) error {
+	data, err := readSmallFile(path)
+	if err != nil {
+		return err
+	}
+	loaded, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes(data)
+	if err != nil {
+		return err
+	}
+	for _, key := range loaded.Keys() {
+		if err := into.Set(sparkconf.Key(key), loaded.GetString(key, "")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// configFlag names a JSON file of flags. The command line and the environment go before it.
+type configFlag string
+
+// BeforeResolve is called by kong when the flag is on the command line or in the environment.
+func (configFlag) BeforeResolve(ctx *kong.Context, trace *kong.Path) error {
+	path, _ := ctx.FlagValue(trace.Flag).(configFlag)
+	resolver, err := loadConfig(ctx.Model, string(path))
+	if err == nil {
+		ctx.AddResolver(resolver)
+	}
+	return err
+}
+
+// loadConfig refuses a key that names no flag: a misspelt limit would otherwise check nothing.
+func loadConfig(model *kong.Application, path string) (kong.Resolver, error) {
+	data, err := readSmallFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--config: %w", err)
+	}
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(data, &values); err != nil {
+		return nil, fmt.Errorf("--config %s is not a JSON object: %w", path, err)
+	}
+	var names []string
+	for _, command := range model.Children {
+		for _, flag := range command.Flags {
+			names = append(names, flag.Name)
+		}
+	}
+	spelt := map[string]json.RawMessage{}
+	for key, value := range values {
+		if name := strings.ReplaceAll(key, "_", "-"); !slices.Contains(names, name) {
+			return nil, fmt.Errorf("--config %s: %q names no flag%s", path, key, didYouMean(name, names))
+		}
+		spelt[strings.ReplaceAll(key, "-", "_")] = value
+	}
+	data, _ = json.Marshal(spelt) // It was JSON a moment ago.
+	fromFile, err := kong.JSON(bytes.NewReader(data))
+	return kong.ResolverFunc(func(ctx *kong.Context, parent *kong.Path, flag *kong.Flag) (any, error) {
+		if slices.ContainsFunc(flag.Envs, func(name string) bool { return os.Getenv(name) != "" }) {
+			return nil, nil
+		}
+		return fromFile.Resolve(ctx, parent, flag)
+	}), err
+}

@@ -1,0 +1,138 @@
+// Command sparkgc explains a Spark job's memory trouble from its logs, and says what to change.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/posener/complete"
+	"github.com/willabides/kongplete"
+
+	"sparkgc/analyzer/rules"
+	"sparkgc/analyzer/scrub"
+)
+
+// Exit codes.
+const (
+	exitOK          = 0
+	exitFailed      = 1
+	exitError       = 2
+	exitUndecided   = 3
+	exitInterrupted = 130
+)
+
+type commandLine struct {
+	Analyze    analyzeCommand    `cmd:"" default:"withargs" help:"Diagnose logs and advise (the default)."`
+	Check      checkCommand      `cmd:"" help:"Gate a run in a script: exit 1 when a limit is broken."`
+	Conf       confCommand       `cmd:"" help:"Print only the advised settings."`
+	Compare    compareCommand    `cmd:"" help:"Tell whether a change helped."`
+	Size       sizeCommand       `cmd:"" help:"Size an executor from typed figures."`
+	Events     eventsCommand     `cmd:"" help:"List every GC pause as CSV or JSON Lines."`
+	Fleet      fleetCommand      `cmd:"" help:"Rank many applications by what fixing them would save."`
+	SparkJob   sparkJobCommand   `cmd:"" help:"Print a PySpark job that runs sparkgc on a cluster."`
+	Explain    explainCommand    `cmd:"" help:"Say what a finding means."`
+	Demo       demoCommand       `cmd:"" help:"Report on a real run that is built in."`
+	Completion completionCommand `cmd:"" help:"Print the line that turns on shell completion."`
+
+	Config  configFlag       `placeholder:"FILE" env:"SPARKGC_CONFIG" help:"Take flags from a JSON file, such as {\"fail-on\": \"warning\"}."`
+	Version kong.VersionFlag `env:"-" help:"Print the release and commit."`
+}
+
+// exitStatus ends the program with a code and no message.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	tuneRuntime()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	signal.Ignore(syscall.SIGPIPE)
+
+	parser := kong.Must(&commandLine{}, kong.Name("sparkgc"), kong.DefaultEnvars("SPARKGC"), kong.Vars{"version": versionText()},
+		kong.Description("Explains a Spark job's memory trouble from its logs, and says what to change.\n\n"+
+			"  sparkgc /path/to/logs\n  sparkgc demo"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)))
+	kongplete.Complete(parser, kongplete.WithPredictor("path", complete.PredictFiles("*")), kongplete.WithPredictor("finding", complete.PredictSet(findingIDs()...)))
+
+	done := make(chan error, 1)
+	go func() { done <- execute(parser, os.Args[1:]) }()
+	select {
+	case err := <-done:
+		return exitCode(ctx, err)
+	case <-ctx.Done():
+	}
+	const grace = 300 * time.Millisecond // A read from a silent pipe does not notice.
+	select {
+	case <-done:
+	case <-time.After(grace):
+	}
+	unfinished.removeAll()
+	return exitInterrupted
+}
+
+func execute(parser *kong.Kong, args []string) error {
+	if len(args) == 0 {
+		return errors.New("give the logs to read, such as: sparkgc /path/to/logs\n(or try sparkgc demo, or sparkgc --help)")
+	}
+	if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	if err := mistypedCommand(parser, args[0]); err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w\n(see sparkgc --help)", err)
+	}
+	return command.Run()
+}
+
+func exitCode(ctx context.Context, err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE): // The reader has what it wanted.
+		return exitOK
+	case ctx.Err() != nil:
+		return exitInterrupted
+	}
+	warn(err.Error())
+	return exitError
+}
+
+// warn writes to standard error. Messages may quote names from anywhere, so they are scrubbed too.
+func warn(message string) {
+	prefix := "sparkgc: "
+	for line := range strings.SplitSeq(message, "\n") {
+		fmt.Fprintln(os.Stderr, prefix+scrub.New(nil, nil).Text(line))
+		prefix = ""
+	}
+}
+
+// tuneRuntime lets a small run finish without a collection, and makes a large one collect
+// before it passes the memory that the docs promise.
+func tuneRuntime() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+		debug.SetMemoryLimit(224 << 20)
+	}
+}
+
+func findingIDs() (ids []string) {
+	for _, rule := range rules.All {
+		ids = append(ids, string(rule.ID))
+	}
+	return ids
+}

@@ -1,0 +1,88 @@
+package record
+
+import "time"
+
+// Collector names a HotSpot garbage collector; it is empty when unknown.
+type Collector string
+
+const (
+	Serial     Collector = "serial"
+	Parallel   Collector = "parallel"
+	CMS        Collector = "cms"
+	G1         Collector = "g1"
+	ZGC        Collector = "zgc"
+	Shenandoah Collector = "shenandoah"
+)
+
+// Title is the collector's name in a sentence.
+func (c Collector) Title() string {
+	return map[Collector]string{
+		Serial: "Serial GC", Parallel: "Parallel GC", CMS: "CMS", G1: "G1", ZGC: "ZGC", Shenandoah: "Shenandoah",
+	}[c]
+}
+
+// FixedGenerations reports whether the heap is split into an old and a young part of fixed size.
+func (c Collector) FixedGenerations() bool { return c == Serial || c == Parallel || c == CMS }
+
+// Concurrent reports whether the collector does nearly all its work while the program runs.
+func (c Collector) Concurrent() bool { return c == ZGC || c == Shenandoah }
+
+// Kind says what a collection did.
+type Kind uint8
+
+const (
+	Young       Kind = iota
+	Mixed            // G1: the young generation and some old regions
+	Full             // the whole heap
+	Phase            // a short stop within a concurrent cycle
+	Degenerated      // Shenandoah gave up working concurrently
+	Cycle            // the end of a concurrent cycle; not a pause
+	Stall            // ZGC stopped one thread until memory was free; not a pause
+	Effort           // Duration is the user CPU time of the young collection just before; not a pause
+)
+
+// IsPause reports whether every application thread was stopped.
+func (k Kind) IsPause() bool { return k < Cycle }
+
+func (k Kind) String() string {
+	return [...]string{"young", "mixed", "full", "phase", "degenerated", "cycle", "stall", "effort"}[k]
+}
+
+// Cause groups HotSpot's GC causes (gcCause.cpp) by what a user can do about them.
+type Cause uint8
+
+const (
+	Unstated   Cause = iota
+	Allocation       // the heap or a generation was full
+	Humongous        // G1 placed an object of half a region or more
+	Metadata         // class metadata reached its threshold
+	Explicit         // System.gc()
+	Diagnostic       // a heap dump, a histogram or a tool
+)
+
+func (c Cause) String() string {
+	return [...]string{"", "allocation", "humongous", "metadata", "explicit", "diagnostic"}[c]
+}
+
+// Usage is the occupancy of a heap area around a collection, in bytes.
+type Usage struct {
+	Before, After int64
+	Capacity      int64 // committed, not the maximum; 0 when not printed
+	Known         bool
+}
+
+// Collection is one piece of garbage collector work.
+type Collection struct {
+	Pos
+	Kind      Kind
+	Cause     Cause
+	Overflow  bool // survivors found no room: failed promotion or evacuation, or concurrent mode failure
+	HasUptime bool
+	Uptime    time.Duration // at its start
+	Wall      Instant       // at its start
+	Duration  time.Duration
+	Number    int64 // one more than unified logging's GC(n); 0 in legacy logs
+
+	Heap, Young, Old Usage
+	Humongous        Usage // G1, when the log gives regions and their size
+}

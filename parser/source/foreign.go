@@ -1,0 +1,43 @@
+package source
+
+import (
+	"path"
+	"strings"
+)
+
+// ReasonForeign is why the logs of a cluster's own services are skipped.
+const ReasonForeign = "log of a cluster service"
+
+// A service's GC log looks like an executor's, so only its name can tell them apart.
+var serviceNames = []string{
+	"namenode", "datanode", "journalnode", "zkfc", "resourcemanager", "nodemanager", "timelineserver",
+	"historyserver", "history-server", "jobhistory", "proxyserver", "hiveserver", "hive-server", "metastore",
+	"regionserver", "hmaster", "zookeeper", "instance-controller", "org.apache.spark.deploy.",
+}
+
+// Directories that hold only services' files: EMR's, Databricks' and MRS's.
+var serviceDirectories = []string{
+	"/node/i-", "/daemons/", "/provision-node/", "/bootstrap-actions/", "/init_scripts/",
+	"/yarn/nm/", "/yarn/rm/", "/hdfs/nn/", "/hdfs/dn/", "/nodeagent/", "/bigdata/controller/", "/bigdata/audit/",
+	"/bigdata/kafka/", "/bigdata/hive/", "/bigdata/hbase/", "/bigdata/zookeeper/",
+}
+
+// foreign reports whether a file that nobody named by itself belongs to a cluster service.
+func foreign(name string) bool {
+	name = strings.ToLower("/" + name)
+	base := path.Base(name)
+	if containsAny(name, []string{"/container_", "/application_", "/app-2"}) ||
+		containsAny(base, []string{"driver", "executor", ".zip", ".tar", ".tgz"}) {
+		return false
+	}
+	return containsAny(base, serviceNames) || containsAny(name, serviceDirectories)
+}
+
+func containsAny(text string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,174 @@
+// Package sparklog reads the lines that Spark itself logs, under any log4j pattern or as JSON.
+package sparklog
+
+import (
+	"bytes"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+
+	"sparkgc/parser/record"
+	"sparkgc/parser/scan"
+)
+
+// Parser reads the Spark lines of one stream.
+type Parser struct {
+	sink  record.Sink
+	clock scan.Clock
+
+	// separator is what stands before the message in this log's pattern, once a line has shown it.
+	separator [2]byte
+	// prefixSize is the length of the timestamp that lines begin with, which holds no separator.
+	prefixSize int
+
+	line   record.Pos
+	header []byte // the part of the line before the message
+	at     record.Instant
+	trace  traceState
+	launch launchState
+	told   [record.User + 1]bool
+
+	fact  record.Fact
+	block record.Block
+	task  record.Task
+}
+
+// New returns a parser that writes to sink.
+func New(sink record.Sink) *Parser { return &Parser{sink: sink} }
+
+// Line reads one line and reports whether it was a message that this package knows.
+func (p *Parser) Line(text []byte, number int) bool {
+	p.line = record.Pos{Line: number, Text: text}
+	first := scan.At(text, 0)
+	if p.separator[0] != 0 && (scan.Digit(first) || first == '[') {
+		if known, inPattern := p.afterSeparators(text); inPattern {
+			return known
+		}
+	}
+	switch {
+	case p.launch.open && p.launchLine(text):
+		return true
+	case scan.Has(text, "\tat "):
+		return true
+	case scan.Has(text, `{"ts":`):
+		p.structured(text)
+		return true
+	}
+	return p.anywhere(text)
+}
+
+// afterSeparators looks for a message wherever the log's pattern could put one.
+func (p *Parser) afterSeparators(text []byte) (known, inPattern bool) {
+	mark, follower := p.separator[0], p.separator[1]
+	for i := min(p.prefixSize, len(text)); ; {
+		next := bytes.IndexByte(text[i:], mark)
+		if next < 0 {
+			return false, inPattern
+		}
+		i += next + 1
+		if follower != 0 {
+			if scan.At(text, i) != follower {
+				continue
+			}
+			i++
+		}
+		if !inPattern {
+			inPattern, p.trace.remote, p.launch.open = true, false, false
+		}
+		if p.message(text, i) {
+			return true, true
+		}
+	}
+}
+
+// anywhere tries every word as the start of a message, and learns the pattern from a match.
+func (p *Parser) anywhere(text []byte) bool {
+	_, clockEnd := p.findClock(text)
+	if clockEnd > 0 {
+		p.trace.remote = false
+	}
+	for i := range text {
+		if i > 0 && (scan.Letter(text[i-1]) || text[i-1] == '.') || !p.message(text, i) {
+			continue
+		}
+		if clockEnd > 0 && i >= clockEnd+2 && p.trace.lastLine != p.line.Line {
+			p.learn(text[i-2], text[i-1], clockEnd)
+		}
+		return true
+	}
+	return false
+}
+
+func (p *Parser) learn(beforeLast, last byte, clockEnd int) {
+	p.prefixSize = min(clockEnd, len("2006-01-02 15:04:05"))
+	switch {
+	case last != ' ':
+		p.separator = [2]byte{last}
+	case scan.Letter(beforeLast) || scan.Digit(beforeLast) || beforeLast == ' ':
+		p.separator = [2]byte{' '}
+	default:
+		p.separator = [2]byte{beforeLast, last}
+	}
+}
+
+// findClock looks for a timestamp where patterns put it: first, or after a level or a name.
+func (p *Parser) findClock(text []byte) (record.Instant, int) {
+	const reach = 48
+	for i := 0; i < min(len(text), reach); i++ {
+		if scan.Digit(text[i]) && (i == 0 || !scan.Digit(text[i-1])) {
+			if at, end := p.clock.Read(text, i); end > i {
+				return at, end
+			}
+		}
+	}
+	return 0, 0
+}
+
+// now returns the time of the current line, or else of the last line that had one.
+func (p *Parser) now() record.Instant {
+	if at, end := p.findClock(p.header); end > 0 {
+		p.at = at
+	}
+	return p.at
+}
+
+// structured reads Spark 4's JSON layout.
+func (p *Parser) structured(text []byte) {
+	line := unsafe.String(unsafe.SliceData(text), len(text)) // Nothing read from it is kept without a copy.
+	p.at, _ = p.clock.Read(text, len(`{"ts":"`))
+	p.trace.remote, p.launch.open = false, false
+	for part := range bytes.SplitSeq(bytesOf(gjson.Get(line, "msg").Str), []byte{'\n'}) {
+		p.line.Text = part
+		if p.launch.open && p.launchLine(part) || p.message(part, 0) || scan.Has(part, "\tat ") {
+			continue
+		}
+		if bytes.IndexByte(part, ':') >= 0 {
+			p.anywhere(part)
+		}
+	}
+	if !scan.Contains(text, `"exception":`) {
+		return
+	}
+	for thrown := gjson.Get(line, "exception"); thrown.Exists(); thrown = thrown.Get("cause") {
+		p.line.Text = []byte(thrown.Get("class").Str + ": " + thrown.Get("msg").Str)
+		p.anywhere(scan.Until(p.line.Text, "\n"))
+	}
+}
+
+// bytesOf views a string as bytes, which the readers of messages never change.
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+func (p *Parser) tell(topic record.Topic, value []byte, number int64) bool {
+	p.fact = record.Fact{Pos: p.line, At: p.now(), Topic: topic, Value: string(value), Number: number}
+	p.sink.Fact(&p.fact)
+	return true
+}
+
+// tellOnce states a fact that many lines repeat.
+func (p *Parser) tellOnce(topic record.Topic) bool {
+	if !p.told[topic] {
+		p.told[topic] = true
+		p.tell(topic, nil, 0)
+	}
+	return true
+}
