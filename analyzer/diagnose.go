@@ -100,7 +100,7 @@ func describeJVM(app *profile.App, jvm *profile.JVM) JVM {
 		PausedShare:      when(timed, rounded(jvm.PausedShare())),
 		WorstStretch:     when(gc.First.Timed, rounded(gc.Stretch.Worst())),
 		TaskGCShare:      when(measured > 0, rounded(jvm.Measured.GCTime.Seconds()/measured)),
-		LiveBytes:        known(gc.Live.Max),
+		LiveBytes:        known(gc.Live().Max),
 		AllocatedBytesPS: when(timed && gc.Allocated > 0, int64(float64(gc.Allocated)/observed)),
 		PromotedBytesPS:  when(timed && gc.Survived > 0, int64(float64(gc.Promoted)/observed)),
 	}

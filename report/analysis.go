@@ -126,7 +126,7 @@ func jvmTable(app *analyzer.Application) Block {
 	}
 	for _, jvm := range jvms[:len(jvms)-table.Hidden] {
 		table.Rows = append(table.Rows, []string{
-			strings.TrimPrefix(strings.TrimPrefix(jvm.Name(), "the "), "JVM "), cell(jvm.HeapMaxBytes, words.Size), cell(jvm.LiveBytes, words.Size),
+			strings.TrimPrefix(strings.TrimPrefix(jvm.Name(), "the "), "JVM of "), cell(jvm.HeapMaxBytes, words.Size), cell(jvm.LiveBytes, words.Size),
 			cell(jvm.UptimeS, words.Seconds), cell(cmp.Or(jvm.PausedShare, jvm.TaskGCShare), words.Percent), cell(jvm.WorstStretch, words.Percent),
 			cell(jvm.Pauses, words.Number), cell(jvm.FullGCs, words.Number), cell(jvm.PauseMaxS, words.Seconds),
 		})

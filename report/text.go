@@ -154,7 +154,7 @@ func (w textWriter) table(t *Table) error {
 	var out strings.Builder
 	cell := tw.CellConfig{
 		Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone},
-		Padding:    tw.CellPadding{Global: tw.Padding{Left: gutter, Overwrite: true}},
+		Padding:    tw.CellPadding{Global: tw.PaddingDefault},
 		Alignment:  tw.CellAlignment{PerColumn: aligns},
 	}
 	table := tablewriter.NewTable(&out, tablewriter.WithHeaderConfig(cell), tablewriter.WithRowConfig(cell),
@@ -169,7 +169,7 @@ func (w textWriter) table(t *Table) error {
 		return err
 	}
 	for line := range strings.Lines(out.String()) {
-		w.line(strings.TrimRight(line, " \n"))
+		w.line(" " + strings.TrimRight(line, " \n"))
 	}
 	w.wrap(gutter, gutter, rest, "")
 	return nil

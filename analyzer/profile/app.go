@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -206,13 +207,18 @@ func (a *App) nameJVMs() {
 	slices.SortStableFunc(a.JVMs, func(x, y *JVM) int {
 		return cmp.Or(x.Attempt-y.Attempt, rank[x.Role]-rank[y.Role], len(x.ExecutorID)-len(y.ExecutorID), cmp.Compare(x.ExecutorID, y.ExecutorID))
 	})
-	taken := map[string]int{}
+	taken, directories := map[string]int{}, map[string]bool{}
+	for _, jvm := range a.JVMs {
+		directories[path.Dir(jvm.Path)] = true
+	}
 	for _, jvm := range a.JVMs {
 		switch {
 		case jvm.Role == Driver:
 			jvm.ID = record.DriverID
 		case jvm.Master:
 			jvm.ID = "application master"
+		case len(directories) == 1:
+			jvm.ID = cmp.Or(jvm.ExecutorID, jvm.Place.Container, path.Base(jvm.Path))
 		default:
 			jvm.ID = cmp.Or(jvm.ExecutorID, jvm.Place.Container, source.ShortName(jvm.Path))
 		}

@@ -28,11 +28,11 @@ type GC struct {
 	Promoted    int64
 	CopyCPU     time.Duration // user CPU time of young collections
 
-	// Live is the heap's occupancy after collections of the old generation under load.
-	Live Occupancy
+	// Compacted is the heap's occupancy after forced Full GCs, and Swept after concurrent cycles,
+	// which leave behind what died while they ran.
+	Compacted, Swept Occupancy
 	// Retained is the most that any collection left: an upper bound of the live data.
 	Retained                    int64
-	ForcedAfter                 int64 // summed over forced Full GCs
 	HumongousPeak               int64
 	FirstCapacity, HeapCapacity int64 // committed
 	OldCapacity, YoungCapacity  int64
@@ -68,7 +68,7 @@ type Occupancy struct {
 }
 
 // Mean returns the average reading.
-func (o *Occupancy) Mean() int64 { return o.Sum / int64(max(1, o.Count)) }
+func (o Occupancy) Mean() int64 { return o.Sum / int64(max(1, o.Count)) }
 
 func (o *Occupancy) add(bytes int64, file string, at record.Pos) {
 	o.Count++
@@ -82,6 +82,18 @@ func (o *Occupancy) merge(other Occupancy) {
 	if o.Count, o.Sum = o.Count+other.Count, o.Sum+other.Sum; other.Max > o.Max {
 		o.Max, o.Highest = other.Max, other.Highest
 	}
+}
+
+// TrustedReadings is how many readings of the live data it takes not to miss its peak between them.
+const TrustedReadings = 3
+
+// Live returns the best readings of the live data.
+func (g *GC) Live() Occupancy {
+	live := g.Compacted
+	if live.Count < TrustedReadings {
+		live.merge(g.Swept)
+	}
+	return live
 }
 
 // Forced reports whether a full heap made the JVM stop and collect all of it.
@@ -129,7 +141,7 @@ func (g *GC) add(file string, c *record.Collection) {
 
 func (g *GC) addCycle(file string, c *record.Collection) {
 	if c.Heap.Known {
-		g.Live.add(c.Heap.After, file, c.Pos)
+		g.Swept.add(c.Heap.After, file, c.Pos)
 		g.Retained = max(g.Retained, c.Heap.After)
 		if c.HasUptime {
 			g.Timeline.add(c.Uptime.Microseconds(), c)
@@ -165,9 +177,9 @@ func (g *GC) addKind(file string, c *record.Collection, forced bool) {
 		g.Repeats++
 	}
 	g.Pressure.add(file, c)
-	g.lastForced, g.ForcedAfter = g.Last.End(), g.ForcedAfter+c.Heap.After
+	g.lastForced = g.Last.End()
 	if c.Heap.Known {
-		g.Live.add(c.Heap.After, file, c.Pos)
+		g.Compacted.add(c.Heap.After, file, c.Pos)
 	}
 }
 
@@ -180,13 +192,13 @@ func (g *GC) addYoung(file string, c *record.Collection) {
 	}
 	// CMS logs no sizes when it sweeps. The next young collection finds the old generation smaller.
 	if c.Old.Capacity > 0 && c.Old.Before < g.oldAfter-record.MiB {
-		g.Live.add(c.Old.Before, file, c.Pos)
+		g.Swept.add(c.Old.Before, file, c.Pos)
 	}
 	// G1 has cleaned the old generation only when its run of mixed collections is over.
 	if c.Kind == record.Mixed {
 		g.mixedAfter = c.Heap.After
 	} else if g.mixedAfter > 0 {
-		g.Live.add(g.mixedAfter, file, c.Pos)
+		g.Swept.add(g.mixedAfter, file, c.Pos)
 		g.mixedAfter = 0
 	}
 }
@@ -207,7 +219,8 @@ func (g *GC) addSizes(c *record.Collection) {
 // merge appends the collections of a later file of the same JVM.
 func (g *GC) merge(later *GC) {
 	g.Stalls.Merge(later.Stalls)
-	g.Live.merge(later.Live)
+	g.Compacted.merge(later.Compacted)
+	g.Swept.merge(later.Swept)
 	g.Retained = max(g.Retained, later.Retained)
 	g.Timeline.merge(&later.Timeline)
 	if later.All.Count == 0 {
@@ -240,7 +253,6 @@ func (g *GC) merge(later *GC) {
 	g.Survived += later.Survived
 	g.Promoted += later.Promoted
 	g.CopyCPU += later.CopyCPU
-	g.ForcedAfter += later.ForcedAfter
 	g.HumongousPeak = max(g.HumongousPeak, later.HumongousPeak)
 	g.HeapCapacity = max(g.HeapCapacity, later.HeapCapacity)
 	g.OldCapacity = max(g.OldCapacity, later.OldCapacity)

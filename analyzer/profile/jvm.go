@@ -54,7 +54,7 @@ type Damage struct {
 
 // Broadcasts sums up the broadcast values in a JVM.
 type Broadcasts struct {
-	Largest  int64 // a lower bound when Refused
+	Largest  int64
 	Refused  bool
 	Evidence Evidence
 }
@@ -150,7 +150,7 @@ func NameOf(role Role, id string) string {
 	case role == Executor:
 		return "executor " + id
 	}
-	return "JVM " + id
+	return "the JVM of " + id
 }
 
 // Cached returns the bytes of RDDs that the JVM held, over time.

@@ -17,22 +17,21 @@ type Load struct {
 	Readings int // of Live, in that JVM
 	Evidence Evidence
 	// Retained is the most that any collection left, garbage in the old generation included.
-	Retained         int64
-	Cached           int64 // the most RDD bytes held
-	Broadcast        int64
-	BroadcastRefused bool  // so Broadcast is a lower bound
-	Execution        int64 // the most that the running tasks held in Spark's execution pool, as far as is known
-	Busy             time.Duration
+	Retained  int64
+	Cached    int64 // the most RDD bytes held
+	Broadcast int64
+
+	Execution int64 // the most that the running tasks held in Spark's execution pool, as far as is known
+	Busy      time.Duration
 }
 
 // Load measures the side.
 func (s *Side) Load(app *App) (load Load) {
 	for _, jvm := range s.JVMs {
-		if live := &jvm.GC.Live; live.Max > load.Live {
+		if live := jvm.GC.Live(); live.Max > load.Live {
 			load.Live, load.Readings, load.Evidence = live.Max, live.Count, live.Highest
 		}
 		load.Retained, load.Broadcast = max(load.Retained, jvm.GC.Retained), max(load.Broadcast, jvm.Broadcasts.Largest)
-		load.BroadcastRefused = load.BroadcastRefused || jvm.Broadcasts.Refused
 		if s == app.Workers {
 			load.Cached = max(load.Cached, jvm.Cached().Peak())
 		}

@@ -105,11 +105,13 @@ func newSides(app *App, given sparkconf.Properties) (workers, driver *Side) {
 			workers.JVMs = append(workers.JVMs, jvm)
 		}
 	}
-	driver.settle(app)
 	if app.Local {
+		driver.settle(app)
 		return driver, nil
 	}
 	workers.settle(app)
+	driver.Fraction = workers.Fraction // One setting governs both.
+	driver.settle(app)
 	return workers, driver
 }
 
@@ -209,8 +211,8 @@ func (s *Side) settleCollector(app *App) {
 func (s *Side) settleHeap(app *App, command *sparkconf.Command) {
 	key, gc := s.MemoryKey(), &s.Worst.GC
 	s.NewRatio, s.YoungSize = int(min(s.InForce.Number("NewRatio"), 1000)), s.InForce.Number(sparkconf.YoungSizeFlags[:2]...)
-	s.Fraction, s.Origins.Fraction = s.Properties.Float(sparkconf.MemoryFraction), s.OriginOf(sparkconf.MemoryFraction)
-	s.Fraction = cmp.Or(s.Fraction, sparkconf.DefaultFraction(app.Release()))
+	s.Fraction = cmp.Or(s.Properties.Float(sparkconf.MemoryFraction), s.Fraction, sparkconf.DefaultFraction(app.Release()))
+	s.Origins.Fraction = s.OriginOf(sparkconf.MemoryFraction)
 
 	s.Heap, s.Origins.Heap = cmp.Or(s.Worst.StatedHeap(), s.read.Size(key)), Read
 	if command != nil {

@@ -157,26 +157,25 @@ var unusedCache = &Rule{
 var largeBroadcast = &Rule{
 	ID:      "large-broadcast",
 	Meaning: "A broadcast value fills the heap. Every executor holds a whole copy, even one that Spark could not fit in storage memory.",
-	Threshold: fmt.Sprintf("Warning when live data crowds the heap and a broadcast of %s or more is %s of it, or was too large to measure.",
+	Threshold: fmt.Sprintf("Warning when GC is in trouble, and a broadcast of %s or more is %s of the live data and crowds the heap or was refused.",
 		words.Size(largeBroadcastBytes), words.Percent(dominant)),
 	Fix: "More heap, or a more compact value: primitive arrays in place of maps of boxed values.",
 	check: func(s *subject) *Finding {
 		hit := s.worst(func(jvm *profile.JVM) float64 {
-			if b := jvm.Broadcasts; !b.Refused && float64(b.Largest) < dominant*float64(s.load.Live) {
+			if float64(jvm.Broadcasts.Largest) < dominant*float64(s.load.Live) {
 				return 0
 			}
 			return excess(float64(jvm.Broadcasts.Largest), float64(largeBroadcastBytes))
 		})
-		if len(hit) == 0 || !s.crowded() || s.explained() {
+		if len(hit) == 0 || !s.crowded() && !(s.troubled() && hit[0].Broadcasts.Refused) || s.explained() {
 			return nil
 		}
 		finding := about(hit, func(jvm *profile.JVM) profile.Evidence { return jvm.Broadcasts.Evidence })
-		size := words.Size(hit[0].Broadcasts.Largest)
-		if hit[0].Broadcasts.Refused {
-			size = "over " + size
-		}
 		finding.Severity, finding.Summary, finding.because = Warning, "A broadcast fills "+s.room(), "a broadcast fills "+s.room()
-		finding.Details = []string{fmt.Sprintf("With a broadcast of %s, live data reaches %s; %s.", size, words.Size(s.load.Live), s.roomSize())}
+		finding.Details = []string{fmt.Sprintf("With a broadcast of %s, live data reaches %s; %s.", words.Size(hit[0].Broadcasts.Largest), words.Size(s.load.Live), s.roomSize())}
+		if hit[0].Broadcasts.Refused {
+			finding.Details = append(finding.Details, "It did not fit storage memory, so tasks read it back from disk whenever the JVM has let it go.")
+		}
 		finding.Needs = []Need{{Want: LessGC}}
 		return finding
 	},

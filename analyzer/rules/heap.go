@@ -134,7 +134,7 @@ var overProvisioned = &Rule{
 func (s *subject) mostUsed() (used int64, evidence profile.Evidence) {
 	for _, jvm := range s.JVMs {
 		bound, line := jvm.GC.Retained, jvm.GC.All.Longest
-		if jvm.GC.Young.Count+jvm.GC.Live.Count < enoughCollections {
+		if jvm.GC.Young.Count+jvm.GC.Live().Count < enoughCollections {
 			for _, slice := range jvm.GC.Timeline.Slices {
 				bound = max(bound, slice.High/roomyHeap)
 			}

@@ -114,7 +114,7 @@ var frequentFullGC = &Rule{
 		var left int64
 		for _, jvm := range hit {
 			all.Merge(jvm.GC.Pressure)
-			left += jvm.GC.ForcedAfter
+			left += jvm.GC.Compacted.Sum
 			if jvm.JudgedShare(&jvm.GC.Pressure) >= fullLifeCritical || jvm.GC.Stretch.WorstForced() >= fullStretchCritical {
 				finding.Severity = Critical
 			}

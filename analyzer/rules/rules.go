@@ -48,7 +48,7 @@ type Rule struct {
 // All lists the rules. Symptoms come first, worst first; then causes, most telling first.
 var All = []*Rule{
 	heapOOM, containerKilled, otherOOM, resultTooLarge, highGCOverhead, frequentFullGC, allocationStall, longPause, executorLost,
-	explicitGC, metaspaceGC, oversizedCache, largeBroadcast, humongousAllocation, spill, fullOldGeneration,
+	explicitGC, metaspaceGC, oversizedCache, largeBroadcast, humongousAllocation, spill, largeTasks, fullOldGeneration,
 	prematurePromotion, smallInitialHeap, unusedCache, overProvisioned, noGCLog,
 }
 
@@ -81,6 +81,9 @@ type Finding struct {
 	symptom bool
 	because string
 }
+
+// IsCause reports whether the finding explains GC trouble.
+func (f *Finding) IsCause() bool { return f.because != "" && f.Severity != Info }
 
 // subject is one side of an application, as the rules see it.
 type subject struct {
@@ -132,7 +135,7 @@ func (s *subject) troubled() bool {
 
 // explained reports whether a cause has been found for the side's symptoms.
 func (s *subject) explained() bool {
-	return slices.ContainsFunc(s.found, func(f *Finding) bool { return f.because != "" })
+	return slices.ContainsFunc(s.found, (*Finding).IsCause)
 }
 
 func (s *subject) has(rule ID) bool {

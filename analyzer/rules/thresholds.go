@@ -60,6 +60,8 @@ const (
 	spillStageShare = 0.10
 	// Under this, writing and merging takes about a second on any disk.
 	spillBytes = 128 * record.MiB
+	// Tasks that hold a third of their execution memory are large enough for their data to be promoted.
+	largeTask = 0.33
 	// A task with this many times its stage's mean input gains little from more partitions.
 	skewRatio = 4
 

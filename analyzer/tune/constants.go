@@ -11,10 +11,13 @@ const (
 	typicalCopyCost, leastCopyCost, mostCopyCost = 1.25 * perMiB, 0.3 * perMiB, 2 * perMiB
 	denseBelow                                   = 0.65 * perMiB
 
-	kryoWriteCost, kryoReadCost = 3.0, 1.5
+	kryoWriteCost, kryoReadCost = 2.5, 0.9
 	javaSerializationCost       = 6.0
-	// Spark estimates the size of each block as it builds it, and the collector copies the part built.
+	// A block that is refused was built in part, and the collector copied that part.
 	unrollCost = 2.0
+	// Spark measures a block of objects about a hundred times as it builds it, whatever its size.
+	// That takes as long as copying this much.
+	sizingBytes = float64(40 * record.MiB)
 	// Without task times, computing a block again is taken to cost clearly more than reading it back.
 	unknownMissCost = 8.0
 	diskCost        = 2 * perMiB // 500 MB/s
@@ -32,13 +35,15 @@ const (
 	// promotion; CMS also fragments; G1 needs regions to copy into; ZGC and Shenandoah must finish
 	// a cycle while the job allocates.
 	compactingMargin, cmsMargin, g1Margin, concurrentMargin = 1.35, 1.5, 1.45, 2.2
+	// Tasks' data that has filled its room may have been about to grow further.
+	growthAllowance = 1.25
 	// Blocks are whole and sizes are estimates, so the last tenth of storage memory is not counted on.
 	storageUse = 0.9
 	// Above this, what Spark does not manage has no room for error.
 	highestFraction = 0.8
 	// A cache that cannot fit anyway may be held down to this, to leave the old generation room.
 	lowestFraction  = 0.3
-	highestNewRatio = 7
+	highestNewRatio = 5
 
 	// A task should use a fraction of its execution memory: skew needs room, and small tasks' data dies young.
 	taskShare = 6

@@ -11,7 +11,10 @@ import (
 type demand struct {
 	cache                int64 // all of it; only what fits is held
 	broadcast, execution int64
-	own                  int64 // the tasks' own objects and Spark's, which Spark does not manage
+	// reserve is needed for a moment: Spark stores a broadcast only if it can first reserve half as
+	// much again (spark.storage.unrollMemoryGrowthFactor).
+	reserve int64
+	own     int64 // the tasks' own objects and Spark's, which Spark does not manage
 }
 
 // held returns how much of the cache fits.
@@ -19,7 +22,8 @@ func (d demand) held(l sparkconf.Layout) int64 {
 	return min(d.cache, max(0, l.Unified()-d.broadcast-d.execution))
 }
 
-func (d demand) managed() int64 { return d.cache + d.broadcast + d.execution }
+// managed returns what the unified region must hold.
+func (d demand) managed() int64 { return d.cache + d.broadcast + d.reserve + d.execution }
 
 // fits reports whether Spark's unified region holds all that it manages.
 func (d demand) fits(l sparkconf.Layout) bool {

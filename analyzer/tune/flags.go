@@ -99,7 +99,7 @@ func (s *solver) tuneG1() {
 		s.removeFlags(pins...)
 		s.noteFlag(sparkconf.FlagName(pinned[0]), pinned[0], "removed", "It pins G1's young generation, which otherwise follows the load.", s.memoryAnswers())
 	}
-	if s.wants(rules.LargerRegions) {
+	if s.wants(rules.LargerRegions) && s.wants(rules.LessGC) {
 		s.enlargeRegions()
 	}
 	// From JDK 9 on, G1 finds this threshold by itself.

@@ -62,7 +62,7 @@ func (s *solver) whyHeap(b bounds) string {
 	}
 	present := c
 	present.Layout = s.side.Layout
-	return fmt.Sprintf("Room for new objects grows from %s to %s, so they are copied less often.", words.Size(int64(eden(present))), words.Size(int64(eden(c))))
+	return fmt.Sprintf("Room for new objects grows from %s to %s, so they are copied less often.", words.Size(int64(s.model.eden(present))), words.Size(int64(s.model.eden(c))))
 }
 
 func (s *solver) writeNewRatio(answers []rules.ID) {

@@ -67,25 +67,21 @@ func newModel(app *profile.App, side *profile.Side) *model {
 	m.survival = min(1, 2*copied/max(1, m.allocated))
 	m.transient = max(0, copied-lasting) / float64(max(1, gc.Young.Count))
 	if m.survival == 1 { // Nearly all survived, so the young generation was too small to show how much there is.
-		m.transient = max(m.transient, float64(gc.Live.Mean()-load.Cached-m.now.broadcast))
+		m.transient = max(m.transient, float64(gc.Live().Mean()-load.Cached-m.now.broadcast))
 	}
 	return m
 }
 
 // observe divides the live data into its parts.
 func observe(load profile.Load) demand {
-	const trusted = 3 // With fewer readings, the live data may have peaked between them.
 	live := load.Live
 	switch {
 	case load.Readings == 0:
 		live = load.Retained
-	case load.Readings < trusted:
+	case load.Readings < profile.TrustedReadings:
 		live = (load.Live + max(load.Live, load.Retained)) / 2
 	}
-	d := demand{broadcast: load.Broadcast, execution: load.Execution}
-	if load.BroadcastRefused { // Spark stopped measuring it, but the heap held all of it.
-		d.broadcast = max(d.broadcast, live-load.Cached-profile.Baseline)
-	}
+	d := demand{broadcast: load.Broadcast, reserve: load.Broadcast / 2, execution: load.Execution}
 	d.own = max(profile.Baseline, live-load.Cached-d.broadcast-d.execution)
 	return d
 }
@@ -99,6 +95,22 @@ func (m *model) calibrate(asIs candidate, explained bool) {
 	}
 }
 
+// allowForGrowth treats the tasks' data as a lower bound when it is what filled the heap.
+func (m *model) allowForGrowth() {
+	if m.now.crowding(m.side.Layout) > 1 && m.now.own > m.now.held(m.side.Layout) {
+		m.after.own = int64(growthAllowance * float64(m.after.own))
+	}
+}
+
+// withoutHumongous takes out what larger regions end: a humongous object wastes up to as much as
+// it holds, stays after it has died, and causes pauses that copy nothing.
+func (m *model) withoutHumongous() {
+	if gc := &m.side.Worst.GC; gc.Compacted.Count < profile.TrustedReadings {
+		m.after.own = max(profile.Baseline, m.after.own-max(gc.HumongousPeak/2, m.after.own/2))
+	}
+	m.copyPause = min(m.copyPause, mostCopyCost)
+}
+
 // cacheTime is what storing, reading and missing blocks adds.
 func (m *model) cacheTime(c candidate) float64 {
 	if c.strategy.bytes == 0 && c.strategy.fixed == 0 {
@@ -108,9 +120,13 @@ func (m *model) cacheTime(c candidate) float64 {
 	return (c.strategy.fixed + missing*c.strategy.missed) / float64(m.side.Count) / m.cores
 }
 
-func eden(c candidate) float64 {
+func (m *model) eden(c candidate) float64 {
+	young := float64(c.Young())
+	if c.Collector == record.Parallel { // It grows both survivor spaces to hold what survives, up to a third each.
+		return young - 2*min(young/3, max(young/10, m.transient))
+	}
 	if c.Collector.FixedGenerations() {
-		return 0.7 * float64(c.Young()) // The survivor spaces take a fifth to two thirds.
+		return 0.8 * young
 	}
 	// G1 grows the young generation into what is free, up to 60% of the heap.
 	return max(0.05*float64(c.Heap), min(0.6*float64(c.Heap), 0.7*(0.9*float64(c.Heap)-float64(c.demand.live(c.Layout)))))
@@ -126,7 +142,7 @@ func (m *model) pauseTime(c candidate) float64 {
 		fixedCost     = 2 * record.MiB
 		survivorShare = 0.2
 	)
-	size, live := max(1, eden(c)), float64(c.demand.live(c.Layout))
+	size, live := max(1, m.eden(c)), float64(c.demand.live(c.Layout))
 	collections, each := m.allocated/size, min(m.transient, m.survival*size)
 	lasting := float64(c.demand.held(c.Layout))*(arrayCost+(1-arrayCost)*c.strategy.objectRate) + float64(c.demand.broadcast)
 	copied := collections*(each+float64(fixedCost)) + tenuringCopies*lasting

@@ -64,7 +64,7 @@ func (s *solver) allowed(c candidate, b bounds) bool {
 	if c.Heap >= min(s.side.Heap, b.most) {
 		return !c.strategy.drops
 	}
-	return c.strategy.edits > 0 && c.Heap >= rules.Sufficient(s.side, c.demand.managed()+c.demand.own, c.demand.managed())
+	return c.strategy.drops && c.Heap >= rules.Sufficient(s.side, c.demand.managed()+c.demand.own, c.demand.managed())
 }
 
 // layouts lists the ways to divide a heap, the present one first.

@@ -53,7 +53,7 @@ func Solve(app *profile.App, findings []*rules.Finding, limits Limits) *Plan {
 	}
 	workers := solvers[0]
 	remaining := workers.model.pauseTime(workers.chosen) * float64(workers.chosen.count)
-	tuning := slices.ContainsFunc(solvers, (*solver).troubled)
+	tuning := workers.wants(rules.LessGC) && !workers.wants(rules.SurviveOOM) || workers.wants(rules.FitCache)
 	for _, s := range solvers {
 		s.quietHarmlessPauses(tuning, remaining)
 		s.turnOnLogging(workers.wants(rules.GCLogging))
@@ -104,10 +104,7 @@ func (s *solver) solve() {
 	}
 	asIs := s.model.strategy(func(cached) treatment { return keep })
 	s.chosen = candidate{Layout: s.side.Layout, count: s.side.Count, strategy: &asIs, demand: s.model.now}
-	direct := s.wants(rules.SmallerTasks) || s.wants(rules.LargerRegions) || slices.ContainsFunc(s.needs, func(n need) bool {
-		return n.Severity != rules.Info && (n.Want == rules.NoExplicitGC || n.Want == rules.NoMetadataGC)
-	})
-	s.model.calibrate(s.chosen, direct)
+	s.model.calibrate(s.chosen, slices.ContainsFunc(s.needs, func(n need) bool { return n.IsCause() }))
 	if s.side == s.app.Workers {
 		s.plan.Now = s.budget(s.chosen)
 	}
@@ -116,6 +113,10 @@ func (s *solver) solve() {
 	}
 	changes := len(s.plan.Changes)
 
+	s.model.allowForGrowth()
+	if s.wants(rules.LargerRegions) && s.wants(rules.LessGC) {
+		s.model.withoutHumongous()
+	}
 	s.growOffHeap()
 	s.shrinkTasks()
 	s.chooseCollector()

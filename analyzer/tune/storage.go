@@ -57,8 +57,8 @@ func (m *model) readCache() {
 			c.miss = diskCost
 		case rdd.MissTasks.Count >= enoughTasks && rdd.HitTasks.Count >= enoughTasks:
 			c.miss = max(m.copyCost, (rdd.MissTasks.Mean()-rdd.HitTasks.Mean()).Seconds()*perByte)
-			unrolled := float64(rdd.RefusedBytes) / float64(max(1, rdd.MeasuredRefusals)) / float64(max(1, rdd.BlockSize()))
-			c.recompute = max(c.miss/2, c.miss-unrollCost*m.copyCost*unrolled)
+			attempt := sizingBytes + unrollCost*float64(rdd.RefusedBytes)/float64(max(1, rdd.MeasuredRefusals))
+			c.recompute = max(c.miss/4, c.miss-m.copyCost*attempt/float64(max(1, rdd.BlockSize())))
 		case rdd.BuildTasks.Count >= enoughTasks:
 			c.miss = max(m.copyCost, (rdd.BuildTasks.Mean()-rdd.HitTasks.Mean()).Seconds()*perByte)
 		}
@@ -119,15 +119,15 @@ func (m *model) strategy(choose func(cached) treatment) (s strategy) {
 		switch chosen {
 		case keep:
 			s.bytes, s.missed = s.bytes+size, s.missed+size*c.rereads*c.miss
-			if s.fixed += size * m.copyCost; !m.dense {
-				objectBytes += size
+			if c.objects {
+				s.fixed, objectBytes = s.fixed+min(size, sizingBytes*float64(c.Parts))*m.copyCost, objectBytes+size
 			}
 		case serialize:
 			s.bytes, s.onDisk = s.bytes+size/serializedShrink, true
 			s.fixed += size * m.copyCost * (kryoWriteCost + c.rereads*kryoReadCost)
 			s.missed += size / serializedShrink * (1 + c.rereads) * diskCost
 		case addDisk:
-			s.bytes, s.onDisk, s.fixed = s.bytes+size, true, s.fixed+size*m.copyCost
+			s.bytes, s.onDisk = s.bytes+size, true
 			s.missed += size * (1 + c.rereads) * (diskCost + kryoReadCost*m.copyCost)
 		case drop:
 			s.drops, s.fixed = true, s.fixed+size*c.rereads*c.recompute

@@ -49,12 +49,13 @@ func (s *solver) shrinkTasks() {
 	} else {
 		s.set(sparkconf.Parallelism, strconv.Itoa(stage.Tasks), strconv.Itoa(partitions), why, answers)
 		s.note("A partition count passed in the code, as in groupByKey(n), overrides spark.default.parallelism: change it there.")
-		if !s.app.Python && s.app.Work.Spills.Count > 0 {
+		if !s.app.Python && !s.wants(rules.SurviveOOM) {
 			s.useKryo("Shuffled records are then smaller, and leave less garbage as they are read.", answers)
 		}
 	}
 	if !s.wants(rules.SurviveOOM) {
 		s.model.after.execution, s.model.after.own = target*int64(s.side.Cores), min(s.model.after.own, max(profile.Baseline, s.side.Heap/8))
+		s.model.copyPause = min(s.model.copyPause, 2*mostCopyCost) // Huge tables are slow to scan.
 		s.model.transient = min(s.model.transient, float64(s.model.after.execution)/2)
 	}
 }
