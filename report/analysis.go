@@ -16,7 +16,7 @@ const (
 	// fullReports is how many applications get a report of their own below the summary of many.
 	fullReports = 3
 	// verdictLines leaves room for the first change within a terminal's first ten lines.
-	verdictLines = 3
+	verdictLines = 4
 	shortTable   = 6
 	longTable    = 2000
 )
@@ -84,9 +84,11 @@ func leadVerdict(app *analyzer.Application) (Verdict, []string) {
 		verdict.Headline, verdict.Lines = "No memory trouble.", []string{story.Headline}
 	}
 	if story != nil {
+		height := func(text string) int { return len(wrap(gutter, gutter, text, textWidth)) }
+		room := verdictLines - len(wrap("", gutter, verdict.Label+gutter+verdict.Headline, textWidth))
 		for _, i := range story.Findings {
-			if details := app.Findings[i].Details; len(details) > 0 && len(verdict.Lines) < verdictLines {
-				verdict.Lines = append(verdict.Lines, details[0])
+			if details := app.Findings[i].Details; len(details) > 0 && height(details[0]) <= room {
+				verdict.Lines, room = append(verdict.Lines, details[0]), room-height(details[0])
 			}
 		}
 	}

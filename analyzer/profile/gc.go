@@ -27,6 +27,7 @@ type GC struct {
 	Survived    int64 // bytes that young collections copied
 	Promoted    int64
 	CopyCPU     time.Duration // user CPU time of young collections
+	KernelCPU   time.Duration // their time in the kernel, which is mostly page faults
 
 	// Compacted is the heap's occupancy after forced Full GCs, and Swept after concurrent cycles,
 	// which leave behind what died while they ran.
@@ -107,7 +108,7 @@ func (g *GC) add(file string, c *record.Collection) {
 		g.Stalls.add(file, c)
 		return
 	case record.Effort:
-		g.CopyCPU += c.Duration
+		g.CopyCPU, g.KernelCPU = g.CopyCPU+c.Duration, g.KernelCPU+c.Kernel
 		return
 	case record.Cycle:
 		g.addCycle(file, c)
@@ -253,6 +254,7 @@ func (g *GC) merge(later *GC) {
 	g.Survived += later.Survived
 	g.Promoted += later.Promoted
 	g.CopyCPU += later.CopyCPU
+	g.KernelCPU += later.KernelCPU
 	g.HumongousPeak = max(g.HumongousPeak, later.HumongousPeak)
 	g.HeapCapacity = max(g.HeapCapacity, later.HeapCapacity)
 	g.OldCapacity = max(g.OldCapacity, later.OldCapacity)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"time"
 
 	"sparkgc/analyzer/profile"
 	"sparkgc/analyzer/words"
@@ -10,7 +11,7 @@ import (
 )
 
 var humongousAllocation = &Rule{
-	ID:      "humongous-allocation",
+	ID:      Humongous,
 	Meaning: "Objects of half a G1 region or more go straight to the old generation, and drive its collections.",
 	Threshold: fmt.Sprintf("From %d such pauses that are %s of all. A warning when GC is in trouble; otherwise information.",
 		humongousPauses, words.Percent(humongousMix)),
@@ -84,20 +85,41 @@ var prematurePromotion = &Rule{
 var smallInitialHeap = &Rule{
 	ID:        "small-initial-heap",
 	Meaning:   "The heap starts far below its maximum, and the JVM collects many times as it grows.",
-	Threshold: fmt.Sprintf("Information: GC is in trouble, and the heap started under %s of the size it reached.", words.Percent(smallStart)),
+	Threshold: fmt.Sprintf("Information: GC is in trouble or a Full GC was forced, and the heap started under %s of the size it reached.", words.Percent(smallStart)),
 	Fix:       "-Xms equal to the heap. The container is granted that memory anyway.",
 	check: func(s *subject) *Finding {
 		gc := &s.Worst.GC
-		if !s.troubled() || s.Committed || !s.Worst.FromStart() || float64(gc.FirstCapacity) >= smallStart*float64(gc.HeapCapacity) {
+		if !s.troubled() && gc.Pressure.Count == 0 || s.Committed || !s.Worst.FromStart() || float64(gc.FirstCapacity) >= smallStart*float64(gc.HeapCapacity) {
 			return nil
 		}
 		finding := &Finding{
-			Severity: Info, JVMs: []string{s.Worst.ID}, Evidence: []profile.Evidence{gc.All.Longest}, Needs: []Need{{Want: CommittedHeap}},
+			Severity: Info, JVMs: []string{s.Worst.ID}, Evidence: []profile.Evidence{gc.All.Longest}, Needs: []Need{{Want: CommittedHeap, Time: gc.Pressure.Time}},
 			Summary: fmt.Sprintf("The %s heap started at %s and had to grow to %s", s.Role, words.Size(gc.FirstCapacity), words.Size(gc.HeapCapacity)),
 		}
-		if !s.explained() && gc.Pressure.Count > 0 && !s.has(heapOOM.ID) {
+		if s.troubled() && !s.explained() && gc.Pressure.Count > 0 && !s.has(heapOOM.ID) {
 			finding.Severity, finding.because, finding.Details = Warning, "the heap starts small", []string{finding.Summary + "."}
 		}
+		return finding
+	},
+}
+
+var pageFaults = &Rule{
+	ID:        "page-faults",
+	Meaning:   "Collections copy into memory that was never used before, so the job stands still while the kernel supplies each page.",
+	Threshold: fmt.Sprintf("Information: GC is in trouble, and young collections spent %s in the kernel.", words.Duration(noticeableFaults)),
+	Fix:       "-XX:+AlwaysPreTouch moves that work out of the pauses and into the JVM's start. It pays in short jobs; a long one hardly notices.",
+	check: func(s *subject) *Finding {
+		hit := s.worst(func(jvm *profile.JVM) float64 { return excess(jvm.GC.KernelCPU.Seconds(), noticeableFaults.Seconds()) })
+		if len(hit) == 0 || !s.troubled() {
+			return nil
+		}
+		finding := about(hit, func(jvm *profile.JVM) profile.Evidence { return jvm.GC.Young.Longest })
+		var inKernel time.Duration
+		for _, jvm := range hit {
+			inKernel += min(jvm.GC.KernelCPU, jvm.GC.Young.Time)
+		}
+		finding.Severity, finding.Needs = Info, []Need{{Want: TouchedHeap, Time: inKernel}}
+		finding.Summary = fmt.Sprintf("Collections on the %s spent %s in the kernel, waiting for fresh memory", s.Title(), words.Duration(inKernel))
 		return finding
 	},
 }

@@ -24,8 +24,9 @@ const (
 	MoreMetaspace
 	LargerResults // of Bytes in all
 	LargerRegions
-	CommittedHeap
-	NoMetadataGC // which took Time
+	CommittedHeap // as growing took Time
+	TouchedHeap   // as page faults took Time
+	NoMetadataGC  // which took Time
 	NoExplicitGC
 	// LessHeap says that a heap of Bytes would do.
 	LessHeap

@@ -15,6 +15,7 @@ type ID string
 // The ids that other packages ask for.
 const (
 	LongPause ID = "long-pause"
+	Humongous ID = "humongous-allocation"
 	NoGCLog   ID = "no-gc-log"
 )
 
@@ -49,7 +50,7 @@ type Rule struct {
 var All = []*Rule{
 	heapOOM, containerKilled, otherOOM, resultTooLarge, highGCOverhead, frequentFullGC, allocationStall, longPause, executorLost,
 	explicitGC, metaspaceGC, oversizedCache, largeBroadcast, humongousAllocation, spill, largeTasks, fullOldGeneration,
-	prematurePromotion, smallInitialHeap, unusedCache, overProvisioned, noGCLog,
+	prematurePromotion, smallInitialHeap, pageFaults, unusedCache, overProvisioned, noGCLog,
 }
 
 // Find returns the rule with the given id, or nil.

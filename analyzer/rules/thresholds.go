@@ -56,6 +56,9 @@ const (
 	// A heap that starts at under half of its maximum grows in steps, and Parallel GC pays a Full GC for each.
 	smallStart = 0.5
 
+	// Copying needs no kernel time at all. Under this, it is lost in the 10 ms steps of the CPU clock.
+	noticeableFaults = 100 * time.Millisecond
+
 	// Spill in a stage that is under a tenth of the job cannot slow it by more than that.
 	spillStageShare = 0.10
 	// Under this, writing and merging takes about a second on any disk.

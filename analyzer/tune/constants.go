@@ -64,6 +64,9 @@ const (
 	pauseWeight = 0.25
 	// A flag for a harmless pause earns its place when that pause is this much of all that will remain.
 	worthAFlag = 0.05
+	// Touching the heap first delays an executor's start by 0.2 to 2 s a GiB, so it must do more, and
+	// is not advised above this size.
+	worthTouching, mostTouched = 0.15, 8 * record.GiB
 	// G1 still works well with this many regions.
 	fewestRegions = 128
 	// Spark loads 50 to 200 MiB of classes. The flag is a threshold and reserves nothing.

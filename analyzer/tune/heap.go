@@ -35,7 +35,7 @@ func (s *solver) writeHeap(b bounds) {
 	if s.resplits(c.Layout) {
 		s.writeNewRatio(answers)
 	}
-	s.writeInitialHeap(b)
+	s.writeInitialHeap()
 	if c.demand.broadcast > c.Unified()/4 && s.wants(rules.LessGC) && !s.app.Python && !s.app.SQL {
 		s.useKryo("Each executor must deserialize the broadcast, which Kryo does with far less garbage.", answers)
 	}
@@ -87,24 +87,54 @@ func (s *solver) writeNewRatio(answers []rules.ID) {
 }
 
 // writeInitialHeap sets -Xms where growth costs pauses, and wherever the present one would be wrong.
-func (s *solver) writeInitialHeap(b bounds) {
+func (s *solver) writeInitialHeap() {
 	was, c := s.side.Layout, s.chosen
 	initial := max(s.side.InForce.Number(sparkconf.InitialHeapFlags...), s.side.Worst.GC.FirstCapacity)
 	unseen := s.side.InForce == nil && !s.side.OptionsKnown
-	userSet := unseen || s.side.InForce.Setting(sparkconf.InitialHeapFlags...) != nil
-	why := fmt.Sprintf("The heap started at %s and paid for its growth in collections. No extra memory.", words.Size(initial))
+	mayBeSet := unseen || s.side.InForce.Setting(sparkconf.InitialHeapFlags...) != nil
 	switch {
-	case was.Committed && c.Heap != was.Heap && userSet, c.Heap < initial && userSet, c.Heap < was.Heap && unseen:
-		why = "It follows the heap."
-	case c.Committed && !was.Committed && (b.commit || c.Heap < was.Heap) && initial > 0 && s.side.Worst.FromStart():
-	default:
-		return
+	case was.Committed && c.Heap != was.Heap && mayBeSet, c.Heap < initial && mayBeSet, c.Heap < was.Heap && unseen:
+		s.commitHeap("It follows the heap.")
+	case c.Committed && !was.Committed && initial > 0 && s.side.Worst.FromStart():
+		s.commitHeap(whyCommit(initial))
+	}
+}
+
+func whyCommit(initial int64) string {
+	return fmt.Sprintf("The heap started at %s and paid for its growth in collections. No extra memory.", words.Size(initial))
+}
+
+func (s *solver) commitHeap(why string) {
+	size, given := s.chosen.Heap, s.side.InForce.Number(sparkconf.InitialHeapFlags...)
+	// A JVM does not start with -Xms above its heap, so a heap that no log states is not relied on.
+	if origin := s.side.Origins.Heap; size == s.side.Heap && origin != profile.Read && origin != profile.Given {
+		if size = s.side.Worst.GC.HeapCapacity / heapStep(0) * heapStep(0); size <= max(given, s.side.Worst.GC.FirstCapacity) {
+			return
+		}
 	}
 	old := "default"
-	if given := s.side.InForce.Number(sparkconf.InitialHeapFlags...); given > 0 {
+	if given > 0 {
 		old = sparkconf.FormatSize(given)
 	}
-	s.setFlag("-Xms"+sparkconf.FormatSize(c.Heap), old, why, append(s.answers(rules.CommittedHeap), s.memoryAnswers()...), sparkconf.InitialHeapFlags...)
+	s.setFlag("-Xms"+sparkconf.FormatSize(size), old, why, append(s.answers(rules.CommittedHeap), s.memoryAnswers()...), sparkconf.InitialHeapFlags...)
+}
+
+// prepareHeap moves the cost of a heap's first use out of the pauses, where that is much of the
+// remaining seconds that the rest of the plan is expected to leave.
+func (s *solver) prepareHeap(remaining float64) {
+	for _, n := range s.each(rules.CommittedHeap) {
+		if !s.chosen.Committed && n.Time.Seconds() >= worthTouching*remaining {
+			s.commitHeap(whyCommit(s.side.Worst.GC.FirstCapacity))
+		}
+	}
+	// Executors that come and go would pay each time, and a container near its limit must not be filled.
+	risky := s.side.Properties[sparkconf.DynamicAllocation] == "true" || len(s.app.Incidents) > 0
+	for _, n := range s.each(rules.TouchedHeap) {
+		if s.chosen.Committed && s.chosen.Heap <= mostTouched && !risky && n.Time.Seconds() >= worthTouching*remaining {
+			s.setFlag("-XX:+AlwaysPreTouch", "off", words.Duration(n.Time)+" of page faults move out of the pauses, into the JVM's start.",
+				s.answers(rules.TouchedHeap), "AlwaysPreTouch")
+		}
+	}
 }
 
 // writeUnmet says what the plan leaves unsolved.

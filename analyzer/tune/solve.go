@@ -55,6 +55,9 @@ func Solve(app *profile.App, findings []*rules.Finding, limits Limits) *Plan {
 	remaining := workers.model.pauseTime(workers.chosen) * float64(workers.chosen.count)
 	tuning := workers.wants(rules.LessGC) && !workers.wants(rules.SurviveOOM) || workers.wants(rules.FitCache)
 	for _, s := range solvers {
+		if tuning {
+			s.prepareHeap(remaining)
+		}
 		s.quietHarmlessPauses(tuning, remaining)
 		s.turnOnLogging(workers.wants(rules.GCLogging))
 		s.writeFlags()
@@ -145,7 +148,7 @@ func (s *solver) bounds() bounds {
 	if s.side.Role == profile.Executor && s.limits.MaxExecutorHeap > 0 {
 		b.most = min(b.most, s.limits.MaxExecutorHeap)
 	}
-	b.commit = s.wants(rules.CommittedHeap) || s.wants(rules.LessGC) && s.side.HasGC() || s.wants(rules.FitCache) && s.side.HasGC()
+	b.commit = s.side.HasGC() && (s.wants(rules.LessGC) || s.wants(rules.FitCache))
 	for _, n := range s.each(rules.LargerResults) {
 		b.least = roundHeap(sparkconf.Reserved + resultGrowth*n.Bytes)
 		s.allowResults(n.Bytes, n.Limit)
@@ -204,10 +207,15 @@ func (s *solver) writeEffect() {
 	if s.app.Failed || len(s.app.Incidents) > 0 || s.side.Worst.Observed() == 0 || !s.side.HasGC() {
 		return
 	}
-	const noise, modelError = 0.15, 0.5 // the second as a power of the gain
-	gain := max(1, s.model.busy/s.model.time(s.chosen))
+	// The model leaves out the collector's concurrent work, and what humongous objects cost between
+	// pauses, so it errs low.
+	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2, 5
+	gain, upper := max(1, s.model.busy/s.model.time(s.chosen)), float64(above)
+	if s.plan.Answers(rules.Humongous) && s.side.Worst.GC.Pressure.Count > 0 {
+		upper = aboveWithRegions
+	}
 	round := func(x float64) float64 { return math.Round(x*10) / 10 }
-	s.plan.Effect.Speedup = &Range{round(math.Pow(gain, 1-modelError) * (1 - noise)), round(math.Pow(gain, 1+modelError) * (1 + noise))}
+	s.plan.Effect.Speedup = &Range{round(max(1-noise, below*gain)), round(upper * gain)}
 	if !s.troubled() {
 		s.plan.Effect.Speedup = &Range{round(1 - noise), round(1 + noise)}
 	}

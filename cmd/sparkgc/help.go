@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,16 +86,15 @@ func (*completionCommand) Help() string {
 }
 
 // The shells call sparkgc itself for completions, which kongplete answers.
-var completionLines = map[string]string{
-	"bash": "complete -o default -C sparkgc sparkgc\n",
-	"zsh":  "autoload -U +X bashcompinit && bashcompinit\ncomplete -o default -C sparkgc sparkgc\n",
-	"fish": "complete -c sparkgc -a '(COMP_LINE=(commandline -cp) sparkgc)'\n",
-}
+//
+//go:embed completion
+var completions embed.FS
 
 func (c *completionCommand) Run() error {
 	shell := cmp.Or(c.Shell, filepath.Base(os.Getenv("SHELL")))
-	if completionLines[shell] == "" {
+	script, err := completions.ReadFile("completion/sparkgc." + shell)
+	if err != nil {
 		return fmt.Errorf("there is no completion for %q; name bash, zsh or fish", shell)
 	}
-	return show(completionLines[shell])
+	return show(string(script))
 }

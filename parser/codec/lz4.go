@@ -3,6 +3,7 @@ package codec
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/pierrec/lz4/v4"
 )
@@ -76,4 +77,21 @@ func xxHash32(data []byte, seed uint32) uint32 {
 	hash = (hash ^ hash>>15) * p2
 	hash = (hash ^ hash>>13) * p3
 	return hash ^ hash>>16
+}
+
+// EncodeLZ4Blocks frames data as Spark does. No program outside the JVM writes this framing, and
+// tests and benchmarks need it.
+func EncodeLZ4Blocks(data []byte) (framed []byte) {
+	const blockSize = 32 << 10
+	var compressor lz4.Compressor
+	packed := make([]byte, lz4.CompressBlockBound(blockSize))
+	for block := range slices.Chunk(data, blockSize) {
+		n, _ := compressor.CompressBlock(block, packed) // It fails only for want of room.
+		framed = append(append(framed, lz4Magic...), lz4Compressed)
+		for _, field := range []uint32{uint32(n), uint32(len(block)), xxHash32(block, lz4ChecksumSeed) & lz4ChecksumMask} {
+			framed = binary.LittleEndian.AppendUint32(framed, field)
+		}
+		framed = append(framed, packed[:n]...)
+	}
+	return framed
 }

@@ -136,13 +136,19 @@ func (p *Parser) emit(c *record.Collection, collector record.Collector) {
 	p.sink.Collection(c)
 }
 
-// readEffort reads the user CPU seconds that follow a young collection.
+// readEffort reads the CPU seconds that follow a young collection: "0.01 sys=0.02" or "0.01s Sys=0.02s".
 func (p *Parser) readEffort(seconds []byte) {
-	if p.wantsEffort {
-		number, _ := scan.Decimal(seconds, 0)
-		p.effort.Kind, p.effort.Duration, p.wantsEffort = record.Effort, time.Duration(number.Times(int64(time.Second))), false
-		p.sink.Collection(&p.effort)
+	if !p.wantsEffort {
+		return
 	}
+	user, end := scan.Decimal(seconds, 0)
+	if scan.At(seconds, end) == 's' {
+		end++
+	}
+	kernel, _ := scan.Decimal(seconds, end+len(" sys="))
+	p.effort.Kind, p.wantsEffort = record.Effort, false
+	p.effort.Duration, p.effort.Kernel = time.Duration(user.Times(int64(time.Second))), time.Duration(kernel.Times(int64(time.Second)))
+	p.sink.Collection(&p.effort)
 }
 
 func (p *Parser) repeats(now mark, hasUptime bool) bool {

@@ -38,7 +38,7 @@ const (
 	Degenerated      // Shenandoah gave up working concurrently
 	Cycle            // the end of a concurrent cycle; not a pause
 	Stall            // ZGC stopped one thread until memory was free; not a pause
-	Effort           // Duration is the user CPU time of the young collection just before; not a pause
+	Effort           // the CPU time of the young collection just before: Duration as user, and Kernel; not a pause
 )
 
 // IsPause reports whether every application thread was stopped.
@@ -81,6 +81,7 @@ type Collection struct {
 	Uptime    time.Duration // at its start
 	Wall      Instant       // at its start
 	Duration  time.Duration
+	Kernel    time.Duration
 	Number    int64 // one more than unified logging's GC(n); 0 in legacy logs
 
 	Heap, Young, Old Usage

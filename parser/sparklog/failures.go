@@ -28,7 +28,7 @@ func failure(kind record.FailureKind) func(*Parser, []byte) bool {
 }
 
 func (p *Parser) outOfMemory(rest []byte) bool {
-	if next := scan.At(rest, 0); next == '.' || scan.Letter(next) { // a stack frame
+	if next := scan.At(rest, 0); next != ':' && len(bytes.TrimSpace(rest)) > 0 { // a stack frame, or talk of the error
 		return false
 	}
 	f := record.Failure{Kind: scan.OutOfMemory(rest)}

@@ -1,0 +1,118 @@
+package analyzer_test
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sparkgc/analyzer"
+	"sparkgc/parser/source"
+	"sparkgc/report"
+)
+
+func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
+	good, nested := pauses(young, 5, 1, 1, 0.01, 100), "x"
+	for range source.MaxNesting + 1 {
+		nested = gzipped(nested)
+	}
+	long := gzipped(pauses(young, 9000, 1, 1, 0.02, 200))
+	for reason, content := range map[string]string{
+		"cut off":       long[:len(long)/2],
+		"checksum":      long[:len(long)-6] + "xx" + long[len(long)-4:],
+		"nested more":   nested,
+		"yarn logs":     "\xd1\x11\xd3\x68\x91\xb5\xd7\xb6\x39\xdf\x41\x40\x92\xba\xe1\x50",
+		"zip":           files{"a": good}.zipped()[:60],
+		"longer than 8": strings.Repeat("x", source.MaxLine+1),
+	} {
+		result := files{"a/gc.log": good, "b/bad": content}.analyze(t)
+		skipped, jvms := result.Inputs.Skipped, result.Applications[0].JVMs
+		if len(skipped) != 1 || !skipped[0].Damaged || !strings.Contains(skipped[0].Reason, reason) || *jvms[0].Pauses != 5 {
+			t.Errorf("%s: skipped %+v", reason, skipped)
+		}
+		if reason == "cut off" && (len(jvms) != 2 || *jvms[1].Pauses < 3000) {
+			t.Errorf("what came before the cut was lost: %+v", jvms)
+		}
+	}
+}
+
+func TestAnOverlongLineIsCountedAndReadingGoesOn(t *testing.T) {
+	app := files{"gc.log": pauses(young, 2, 1, 1, 0.01, 100) + strings.Repeat("x", source.MaxLine+1) + "\n" + pauses(young, 2, 5, 1, 0.02, 100)}.app(t)
+	if *app.JVMs[0].Pauses != 4 || len(app.Damage) != 1 || app.Damage[0].FirstLine != 3 {
+		t.Errorf("%d pauses, damage %+v", *app.JVMs[0].Pauses, app.Damage)
+	}
+}
+
+type endless byte
+
+func (e endless) Read(b []byte) (int, error) {
+	for i := range b {
+		b[i] = byte(e)
+	}
+	return len(b), nil
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	for want, input := range map[string]io.Reader{
+		"pass it as a file": io.MultiReader(strings.NewReader("PK\x03\x04"), endless('x')),
+		"longer than":       endless('x'),
+	} {
+		if _, err := analyzer.Analyze(t.Context(), []string{"-"}, analyzer.Options{Stdin: input}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestLoopsAndPipesDoNotHangTheWalk(t *testing.T) {
+	root := files{"a/gc.log": pauses(young, 5, 1, 1, 0.01, 100)}.write(t)
+	if os.Symlink(root, filepath.Join(root, "a", "up")) != nil || exec.Command("mkfifo", filepath.Join(root, "pipe")).Run() != nil {
+		t.Skip("this system has no symbolic links or no mkfifo")
+	}
+	result := analyzePaths(t, analyzer.Options{}, root, filepath.Join(root, "a"))
+	if result.Inputs.Files != 1 || len(result.Inputs.Skipped) != 1 || result.Inputs.Skipped[0].Damaged {
+		t.Errorf("inputs %+v", result.Inputs)
+	}
+}
+
+func TestCancellingStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	input := io.MultiReader(strings.NewReader(pauses(young, 5, 1, 1, 0.01, 100)), readerFunc(func(b []byte) (int, error) {
+		cancel()
+		return endless('\n').Read(b)
+	}))
+	if result, err := analyzer.Analyze(ctx, []string{"-"}, analyzer.Options{Stdin: input}); err == nil {
+		t.Errorf("a cancelled run gave a result: %+v", result)
+	}
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(b []byte) (int, error) { return f(b) }
+
+// FuzzWholePipeline covers the wrappers and everything after the parsers: any input that is
+// accepted must render in every format.
+func FuzzWholePipeline(f *testing.F) {
+	log := launched("3g", 2, "-XX:NewRatio=1") + sparkLines("MemoryStore started with capacity 1.5 GiB", "Running task 0.0 in stage 1.0 (TID 1)",
+		"Block rdd_1_0 stored as values in memory (estimated size 900.0 MiB, free 1.0 GiB)", "Not enough space to cache rdd_1_7 in memory! (computed 9.0 MiB so far)",
+		"Getting 2 (7.0 MiB) non-empty blocks", "Thread 1 spilling sort data of 900.0 MiB to disk") + pauses(full, 6, 1, 5, 4, 1900)
+	f.Add(log)
+	f.Add(log + "java.lang.OutOfMemoryError: Java heap space\n")
+	f.Add(fileForms["CRI"](pauses(young, 2, 1, 1, 0.01, 100)))
+	f.Add(fileForms["Docker"](pauses(young, 2, 1, 1, 0.01, 100)))
+	f.Add("[pod/a-exec-1/c] " + pauses(young, 1, 1, 1, 0.01, 100))
+	f.Add("Container: container_1700000000000_0001_01_000002 on a\nLogType:stdout\nLogContents:\n" + dated(3) + "End of LogType:stdout\n")
+	f.Fuzz(func(t *testing.T, input string) {
+		result, err := analyzer.Analyze(t.Context(), []string{"-"}, analyzer.Options{Stdin: strings.NewReader(input)})
+		if err != nil {
+			return
+		}
+		for _, name := range []string{"json", "text", "html", "markdown"} {
+			if err := must(report.Choose(name, "")).Write(io.Discard, report.Analysis(result), report.Style{}); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	})
+}

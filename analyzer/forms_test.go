@@ -1,0 +1,232 @@
+package analyzer_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"sparkgc/analyzer"
+	"sparkgc/parser/codec"
+)
+
+func eachLine(wrap func(line string) string) func(string) string {
+	return func(log string) string {
+		var wrapped strings.Builder
+		for line := range strings.Lines(log) {
+			wrapped.WriteString(wrap(strings.TrimSuffix(line, "\n")) + "\n")
+		}
+		return wrapped.String()
+	}
+}
+
+const criStamp = "2027-01-02T12:00:00.123456789Z "
+
+// fileForms are ways to save one file.
+var fileForms = map[string]func(string) string{
+	"gzip":  gzipped,
+	"zstd":  func(log string) string { return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(log), nil)) },
+	"lz4":   func(log string) string { return string(codec.EncodeLZ4Blocks([]byte(log))) },
+	"CRLF":  eachLine(func(line string) string { return line + "\r" }),
+	"CR":    func(log string) string { return strings.ReplaceAll(log, "\n", "\r") },
+	"BOM":   func(log string) string { return "\ufeff" + log },
+	"title": func(log string) string { return "Logs for the ticket [urgent]\n\n{code}\n" + log },
+	"hole":  func(log string) string { return strings.Repeat("\x00", 9000) + log },
+	"UTF-16": func(log string) string {
+		return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log))
+	},
+	"colours":    eachLine(func(line string) string { return "\x1b[1;32m" + line + "\x1b[0m" }),
+	"indented":   eachLine(func(line string) string { return "    " + line }),
+	"timestamps": eachLine(func(line string) string { return criStamp + line }),
+	"CRI": eachLine(func(line string) string {
+		return criStamp + "stdout P " + line[:len(line)/2] + "\n" + criStamp + "stderr F noise\n" + criStamp + "stdout F " + line[len(line)/2:]
+	}),
+	"Docker": eachLine(func(line string) string {
+		const entry = `{"log":%s,"stream":"stdout","time":"2027-01-02T12:00:00.1Z"}`
+		return fmt.Sprintf(entry+"\n"+entry, must(json.Marshal(line[:len(line)/3])), must(json.Marshal(line[len(line)/3:]+"\n")))
+	}),
+}
+
+func joined(run files, section func(name, content string) string) files {
+	var all strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(run)) {
+		all.WriteString(section(name, run[name]))
+	}
+	return files{"all.log": all.String()}
+}
+
+func container(name string) (id, file string) {
+	parts := strings.Split(name, "/")
+	number := map[string]int{"driver": 1, "0": 2, "1": 3}[parts[len(parts)-2]]
+	return fmt.Sprintf("container_1798890000000_0001_01_%06d", number), parts[len(parts)-1]
+}
+
+// treeForms are ways to hand over a whole run.
+var treeForms = map[string]func(files) files{
+	"tar.gz": func(run files) files { return files{"logs.tgz": gzipped(run.tarred())} },
+	"zip of gzips in a tar": func(run files) files {
+		members := run.each(func(name, content string) (string, string) { return name + ".gz", gzipped(content) })
+		return files{"outer": files{"inner.zip": members.zipped()}.tarred()}
+	},
+	"archive beside its copy": func(run files) files { return run.with(files{"logs.zip": run.zipped()}) },
+	"each file and its gzip": func(run files) files {
+		return run.with(run.each(func(name, content string) (string, string) { return name + ".gz", gzipped(content) }))
+	},
+	"an earlier copy of each file": func(run files) files {
+		return run.with(run.each(func(name, content string) (string, string) {
+			return "earlier/" + name, content[:strings.LastIndex(content[:len(content)*9/10], "\n")+1]
+		}))
+	},
+	"one flat directory": func(run files) files {
+		return run.each(func(name, content string) (string, string) {
+			id, file := container(name)
+			return "jvm" + id[len(id)-1:] + "." + file, content
+		})
+	},
+	"yarn logs, Hadoop 2": func(run files) files {
+		return joined(run, func(name, content string) string {
+			id, file := container(name)
+			return fmt.Sprintf("\n\nContainer: %s on node_8041\n=====\nLogType:%s\nLog Upload Time:now\nLogLength:%d\nLog Contents:\n%sEnd of LogType:%[2]s\n", id, file, len(content), content)
+		})
+	},
+	"kubectl logs --prefix": func(run files) files {
+		return joined(run, func(name, content string) string {
+			id, _ := container(name)
+			pod := map[byte]string{'1': "orders-driver", '2': "orders-exec-0", '3': "orders-exec-1"}[id[len(id)-1]]
+			return eachLine(func(line string) string { return "[pod/" + pod + "/spark] " + criStamp + line })(content)
+		})
+	},
+	"EMR": func(run files) files {
+		service := gzipped(pauses(full, 50, 1, 1, 0.9, 2000))
+		return run.each(func(name, content string) (string, string) {
+			id, file := container(name)
+			return "j-1/containers/application_1798890000000_0001/" + id + "/" + file + ".gz", gzipped(content)
+		}).with(files{
+			"j-1/node/i-0a1/applications/hadoop-yarn/gc.log.gz": service, "j-1/hadoop-hdfs-namenode-gc.log.0": service,
+			"j-1/steps/s-1/stderr.gz": gzipped(info + "Submitted application application_1798890000000_0001\n" + info + "Changing view acls to: hadoop\n"),
+			"j-1/lib/app.jar":         files{"META-INF/MANIFEST.MF": "x", "gc.log": service}.zipped(), "j-1/ganglia.png": "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+			"j-1/other.log": info + "Request failed\njava.lang.OutOfMemoryError: Java heap space\n",
+		})
+	},
+}
+
+func TestEveryFormGivesTheSameFigures(t *testing.T) {
+	for _, name := range []string{"cache-cms", "cache-g1-jdk8", "cache-g1-spark4"} {
+		run := realRun(name, "logs")
+		want := figures(run.app(t))
+		compare := func(form string, changed files) {
+			t.Run(name+"/"+form, func(t *testing.T) {
+				if got := figures(changed.app(t)); got != want {
+					t.Errorf("got:\n%s\nwant:\n%s", got, want)
+				}
+			})
+		}
+		for form, save := range fileForms {
+			compare(form, run.each(func(name, content string) (string, string) { return name, save(content) }))
+		}
+		for form, pack := range treeForms {
+			compare(form, pack(run))
+		}
+	}
+}
+
+// cutBefore splits a log into pieces, each beginning at a line that holds marker.
+func cutBefore(t *rapid.T, log, marker string) []string {
+	var starts []int
+	offset := 0
+	for line := range strings.Lines(log) {
+		if offset > 0 && strings.Contains(line, marker) {
+			starts = append(starts, offset)
+		}
+		offset += len(line)
+	}
+	cuts := rapid.SliceOfNDistinct(rapid.SampledFrom(starts[1:]), 1, 6, rapid.ID).Draw(t, "cuts")
+	slices.Sort(cuts)
+	var pieces []string
+	from := 0
+	for _, cut := range append(cuts, len(log)) {
+		pieces, from = append(pieces, log[from:cut]), cut
+	}
+	return pieces
+}
+
+var gcSamples = []struct{ run, recordStart string }{
+	{"cache-old-gen", "GC ("}, {"cache-cms", "[GC (Alloc"}, {"cache-g1-jdk8", "[GC pause"}, {"humongous", "][gc"},
+}
+
+func piped(t *rapid.T, content string) *analyzer.Application {
+	result, err := analyzer.Analyze(t.Context(), []string{"-"}, analyzer.Options{Stdin: io.Reader(strings.NewReader(content))})
+	if err != nil || len(result.Applications) != 1 {
+		t.Fatalf("%v, %+v", err, result)
+	}
+	return result.Applications[0]
+}
+
+func TestRotationChangesNoFigure(t *testing.T) {
+	for _, sample := range gcSamples {
+		log := realRun(sample.run, "logs").pick("/1/stdout")
+		want := gcFigures(files{"gc.log": log}.app(t))
+		rapid.Check(t, func(t *rapid.T) {
+			pieces, rotated := cutBefore(t, log, sample.recordStart), files{}
+			wrap := rapid.IntRange(0, len(pieces)).Draw(t, "wrap")
+			for i, piece := range pieces {
+				rotated[fmt.Sprint("gc.log.", (i+wrap)%len(pieces))] = piece
+			}
+			if got := gcFigures(piped(t, rotated.tarred())); got != want {
+				t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}
+
+func TestRollingSparkLogsChangesNoFigure(t *testing.T) {
+	run := realRun("dataframe-cache", "logs")
+	for _, name := range []string{"driver/stderr", "/0/stderr"} {
+		log := run.pick(name)
+		want := figures(files{"x/stderr": log}.app(t))
+		rapid.Check(t, func(t *rapid.T) {
+			rolled, pieces := files{}, cutBefore(t, log, " task ")
+			for i, piece := range pieces[:len(pieces)-1] {
+				rolled[fmt.Sprintf("x/stderr--2027-01-02--%02d-00", i)] = piece
+			}
+			rolled["x/stderr"] = pieces[len(pieces)-1]
+			if got := figures(piped(t, rolled.tarred())); got != want {
+				t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}
+
+func TestMixingInSparkLinesChangesNoFigure(t *testing.T) {
+	chatter := strings.SplitAfter(realRun("cache-overflow", "logs").pick("/0/stderr"), "\n")[40:400]
+	for _, sample := range gcSamples {
+		log := realRun(sample.run, "logs").pick("/1/stdout")
+		want := gcFigures(files{"gc.log": log}.app(t))
+		var gaps []int // A JVM writes whole unified lines, and legacy records part by part.
+		for i := 1; i < len(log); i++ {
+			if log[i-1] == '\n' || sample.run != "humongous" && log[i] == '[' && log[i-2] == ')' || log[i-1] == ']' && log[i] == ' ' && sample.run != "humongous" {
+				gaps = append(gaps, i)
+			}
+		}
+		rapid.Check(t, func(t *rapid.T) {
+			places := rapid.SliceOfNDistinct(rapid.SampledFrom(gaps), 1, 30, rapid.ID).Draw(t, "places")
+			slices.Sort(places)
+			var mixed strings.Builder
+			from := 0
+			for _, at := range places {
+				mixed.WriteString(log[from:at] + rapid.SampledFrom(chatter).Draw(t, "line"))
+				from = at
+			}
+			if got := gcFigures(piped(t, gzipped(mixed.String()+log[from:]))); got != want {
+				t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}

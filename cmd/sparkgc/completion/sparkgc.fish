@@ -1,0 +1,1 @@
+complete -c sparkgc -a '(env COMP_LINE=(commandline -cp) sparkgc)'

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Usage: post-job.sh LOGS OUT_DIR
+# Writes a report, and gates the run against the last one that passed. Exits as sparkgc check does.
+set -eu
+logs=$1 out=$2
+mkdir -p "$out"
+
+sparkgc "$logs" -o "$out/run.json"
+sparkgc "$out/run.json" -o "$out/report.html"
+
+set -- --max-pause 30s -o "$out/junit.xml"
+if [ -f "$out/last-good.json" ]; then
+  set -- "$@" --baseline "$out/last-good.json"
+fi
+sparkgc check "$out/run.json" "$@"
+cp "$out/run.json" "$out/last-good.json"

@@ -1,0 +1,120 @@
+package parser_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sparkgc/parser"
+	"sparkgc/parser/record"
+)
+
+// transcript writes each record as a short line, with sizes in KiB.
+type transcript []string
+
+func (t *transcript) add(line string) { *t = append(*t, strings.TrimSpace(line)) }
+
+func (t *transcript) Collection(c *record.Collection) {
+	if c.Kind == record.Effort {
+		return
+	}
+	line := strings.TrimSpace(c.Kind.String()+" "+c.Cause.String()) + " " + c.Duration.String()
+	if c.HasUptime {
+		line += " at " + c.Uptime.String()
+	}
+	if c.Wall != 0 {
+		line += fmt.Sprint(" wall ", c.Wall)
+	}
+	if c.Heap.Known {
+		line += fmt.Sprintf(" heap %d>%d", c.Heap.Before>>10, c.Heap.After>>10)
+	}
+	if c.Old.Known {
+		line += fmt.Sprintf(" old %d>%d", c.Old.Before>>10, c.Old.After>>10)
+	}
+	if c.Overflow {
+		line += " overflow"
+	}
+	t.add(line)
+}
+
+var shownTopics = map[record.Topic]string{
+	record.JVMStarted: "started", record.JVMReplaced: "replaced", record.HeapMax: "heap", record.DriverStarted: "driver",
+	record.ExecutorStarted: "executor", record.AppName: "name", record.AppFailed: "failed", record.LaunchCommand: "command",
+	record.ExecutorHeap: "executor-heap", record.Property: "property",
+}
+
+func (t *transcript) Fact(f *record.Fact) {
+	if name := shownTopics[f.Topic]; name != "" && f.Number != 0 {
+		t.add(fmt.Sprint(name, " ", f.Number>>10))
+	} else if name != "" {
+		t.add(name + " " + strings.Join(strings.Fields(f.Name+" "+f.Value), " "))
+	}
+}
+
+func (t *transcript) Block(b *record.Block) {
+	change := []string{"stored", "dropped", "on-disk", "refused", "hit", "unpersisted"}[b.Change]
+	kind := []string{"rdd", "broadcast", "piece", "result"}[b.Kind]
+	t.add(fmt.Sprintf("%s %s %d/%d %d %s", change, kind, b.ID, b.Partition, b.Bytes>>10, b.Holder))
+}
+
+func (t *transcript) Task(k *record.Task) {
+	step := []string{"running", "finished", "fetching", "spilling", "reported", "measured", "sampled"}[k.Step]
+	t.add(fmt.Sprintf("%s stage %d took %s gc %s spill %d shuffle %d %s", step, k.Stage, k.Duration, k.GCTime, k.SpillBytes>>10, k.ShuffleBytes>>10, k.Executor))
+}
+
+func (t *transcript) Stage(s *record.Stage) {
+	t.add(fmt.Sprintf("stage %d of %d %s", s.ID, s.Tasks, s.Name))
+}
+
+func (t *transcript) RDD(r *record.RDD) {
+	t.add(fmt.Sprintf("rdd %d %s frame=%t python=%t", r.ID, r.Level, r.DataFrame, r.Python))
+}
+
+func (t *transcript) Executor(e *record.Executor) {
+	if e.Gone {
+		t.add("gone " + e.ID)
+	}
+}
+
+func (t *transcript) Failure(f *record.Failure) {
+	line := strings.Fields("heap broadcast execution array metaspace direct thread exit-52 killed virtual signal heartbeat results")[f.Kind]
+	if f.Remote {
+		line += " on executor " + f.Executor
+	}
+	if f.Used > 0 {
+		line += fmt.Sprintf(" used %d of %d", f.Used>>20, f.Limit>>20)
+	}
+	t.add("failure " + line)
+}
+
+func (t *transcript) Damage(d record.Damage) { t.add(fmt.Sprint("damage at ", d.Line)) }
+
+type lineReader interface{ Line([]byte, int) }
+
+func feed(reader lineReader, log []byte) {
+	number := 0
+	for line := range bytes.SplitSeq(log, []byte("\n")) {
+		number++
+		reader.Line(line, number)
+	}
+}
+
+// example is a log and its records, one a line.
+type example struct{ name, log, want string }
+
+func runExamples(t *testing.T, examples []example) {
+	t.Helper()
+	for _, e := range examples {
+		t.Run(e.name, func(t *testing.T) {
+			var got transcript
+			router := parser.New(&got)
+			feed(router, []byte(e.log))
+			router.Close()
+			if want := strings.FieldsFunc(e.want, func(r rune) bool { return r == '\n' }); !slices.Equal(got, want) {
+				t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+			}
+		})
+	}
+}

@@ -1,0 +1,207 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"sparkgc/analyzer"
+	"sparkgc/analyzer/rules"
+	"sparkgc/report"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// TestMain moves to the project's root, so that reports name files as the README does.
+func TestMain(m *testing.M) {
+	must(0, os.Chdir(".."))
+	os.Exit(m.Run())
+}
+
+func render(name string, document *report.Document) string {
+	var out strings.Builder
+	must(0, must(report.Choose(name, "", name)).Write(&out, document, report.Style{}))
+	return out.String()
+}
+
+func analyze(t *testing.T, options analyzer.Options, paths ...string) *analyzer.Result {
+	t.Helper()
+	return must(analyzer.Analyze(t.Context(), paths, options))
+}
+
+func matchFile(t *testing.T, path, got string) {
+	t.Helper()
+	if os.Getenv("SPARKGC_UPDATE") != "" {
+		must(0, os.WriteFile(path, []byte(got), 0o666))
+	}
+	if string(must(os.ReadFile(path))) != got {
+		t.Errorf("%s is stale; run SPARKGC_UPDATE=1 go test ./... and review the difference", path)
+	}
+}
+
+var goldenInputs = map[string]string{
+	"storm": "testdata/logs/cache-old-gen", "oom": "testdata/runs/executor-oom/logs.tar.gz", "healthy": "testdata/runs/healthy/logs.tar.gz",
+	"events": "testdata/runs/shuffle-spill/events.tar.gz", "killed": "testdata/cases/k8s-cri-oomkilled/in",
+}
+
+func TestGoldenReports(t *testing.T) {
+	for name, path := range goldenInputs {
+		document := report.Analysis(analyze(t, analyzer.Options{}, path))
+		for _, format := range report.Formats[:5] {
+			if name == "storm" || format.Name == "text" || format.Name == "json" {
+				matchFile(t, "testdata/golden/"+name+format.Extensions[0], render(format.Name, document))
+			}
+		}
+	}
+}
+
+func TestFindingsPage(t *testing.T) { matchFile(t, "docs/findings.md", report.FindingsPage()) }
+
+func TestTextFitsAndLeadsWithTheChange(t *testing.T) {
+	for _, path := range must(filepath.Glob("testdata/[rc][ua]*/*")) {
+		result := analyze(t, analyzer.Options{}, path)
+		lines := strings.Split(render("text", report.Analysis(result)), "\n")
+		for _, line := range lines {
+			if utf8.RuneCountInString(line) > 100 {
+				t.Errorf("%s: too wide: %s", path, line)
+			}
+		}
+		if !result.Applications[0].Advice.Empty() && !strings.Contains(strings.Join(lines[:9], "\n"), "\nChange") {
+			t.Errorf("%s: no change in the first ten lines:\n%s", path, strings.Join(lines[:10], "\n"))
+		}
+	}
+}
+
+func TestPastedLinesGiveTheAdvisedValue(t *testing.T) {
+	result := analyze(t, analyzer.Options{}, goldenInputs["storm"])
+	pasted := regexp.MustCompile(`(?s)--conf ".*?"`).FindString(render("text", report.Analysis(result)))
+	seen, err := exec.Command("sh", "-c", "printf '%s ' "+pasted).Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		t.Skip("no shell")
+	}
+	want := "--conf spark.executor.extraJavaOptions=" + result.Applications[0].Advice.Conf["spark.executor.extraJavaOptions"]
+	if got := strings.Join(strings.Fields(string(seen)), " "); got != want || !strings.Contains(pasted, "\n") {
+		t.Errorf("the shell saw %q, want %q", got, want)
+	}
+}
+
+const markup = "=cmd|<script>alert(1)</script> [x](http://e.example) {noformat} !i.png! *b* @all `$(id)` \x1b]0;title\a\u202e"
+
+// hostileRun has a secret, and markup, in every place that a report takes text from.
+func hostileRun(t *testing.T) string {
+	t.Helper()
+	const at = "24/01/02 03:04:05 INFO Logger: "
+	root, quoted := t.TempDir(), strings.NewReplacer("\x1b", `\u001b`, "\a", `\u0007`).Replace(markup)
+	for name, content := range map[string]string{
+		"app-20270102121826-0000/1/stdout": string(must(os.ReadFile("testdata/logs/cache-old-gen/app-20270102121826-0000/1/stdout"))),
+		"app-20270102121826-0000/1/stderr": `Spark Executor Command: "java" "-Xmx1024M" "-Xms1g" "-Ddb.password=SECRET1 SECRET1b" "-Durl=jdbc:pg://bob:SECRET2@db/x" ` +
+			`"org.apache.spark.executor.CoarseGrainedExecutorBackend" "--executor-id" "1"` + "\n" + at + "Starting executor ID 1 on host wk-7.corp.example\n" +
+			at + "Changing view acls to: alice\n" +
+			"java.lang.OutOfMemoryError: Java heap space " + markup + " at https://b/x?sig=SECRET3&a=b Authorization: Bearer SECRET4aaaa {\"apiKey\": \"SECRET5\"} " +
+			"--token SECRET6 AKIASECRET7AAAAAAAAA SECRET8 by alice on wk-7 (192.0.2.7) in /home/alice/x\n",
+		"<img src=x> =1+1 token=SECRET9.gz": "\x1f\x8b\x08broken",
+		"events": `{"Event":"SparkListenerApplicationStart","App Name":"` + quoted + ` pwd=SECRET10","App ID":"app-20270102121826-0000","Timestamp":1704164645000}` + "\n" +
+			`{"Event":"SparkListenerEnvironmentUpdate","Spark Properties":{"spark.hadoop.fs.s3a.secret.key":"SECRET8"}}` + "\n" +
+			`{"Event":"SparkListenerStageSubmitted","Stage Info":{"Stage ID":1,"RDD Info":[{"RDD ID":2,"Name":"s3a://id:SECRET11@b/ ` + quoted + `","Callsite":"` + quoted +
+			`","Storage Level":{"Use Memory":true}}]}}` + "\n",
+	} {
+		must(0, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o777))
+		must(0, os.WriteFile(filepath.Join(root, name), []byte(content), 0o666))
+	}
+	return root
+}
+
+func everyOutput(result *analyzer.Result) map[string]string {
+	app := result.Applications[0]
+	check := report.Check(analyzer.Gate{FailOn: rules.Warning}.Judge(result))
+	fleet := report.Fleet(analyzer.NewFleet([]analyzer.Row{analyzer.NewRow(app)}, result.Inputs))
+	outputs := map[string]string{"junit": render("junit", check), "csv": render("csv", fleet)}
+	for _, format := range report.Formats[:5] {
+		for _, document := range []*report.Document{report.Analysis(result), check, fleet, report.Comparison(analyzer.Compare(app, app))} {
+			outputs[format.Name] += render(format.Name, document)
+		}
+	}
+	return outputs
+}
+
+func TestNoSecretOrMarkupGetsThrough(t *testing.T) {
+	result := analyze(t, analyzer.Options{}, hostileRun(t))
+	outputs := everyOutput(result)
+	live := map[string]string{
+		"html": `<script|<img|href="http`, "markdown": `<script|<img|[^\\]\]\(http|[^\\]\*b\*|@all|[^\\]` + "`" + `\\\$|cmd\|`, "jira": `<script|\[x\]|\) \{noformat|!i\.png!|\*b\*|cmd\|`,
+	}
+	for format, text := range outputs {
+		if leak := regexp.MustCompile("SECRET\\w*|[\x1b\a\u202e]|\\\\u001b").FindString(text); leak != "" || !strings.Contains(text, "alert") {
+			t.Errorf("%s: holds %q, or lost the name", format, leak)
+		}
+		if pattern := live[format]; pattern != "" && regexp.MustCompile(pattern).MatchString(text) {
+			t.Errorf("%s: live markup %q", format, regexp.MustCompile(pattern).FindString(text))
+		}
+	}
+	for _, row := range must(csv.NewReader(strings.NewReader(outputs["csv"])).ReadAll()) {
+		for _, cell := range row {
+			if strings.HasPrefix(cell, "=") {
+				t.Errorf("a formula: %s", cell)
+			}
+		}
+	}
+	for decoder := xml.NewDecoder(strings.NewReader(outputs["junit"])); ; {
+		token, err := decoder.Token()
+		if element, ok := token.(xml.StartElement); ok && element.Name.Local == "script" || err != nil && !errors.Is(err, io.EOF) {
+			t.Fatalf("JUnit: %v, %v", token, err)
+		} else if err != nil {
+			break
+		}
+	}
+	plan := result.Applications[0].Advice
+	if _, whole := plan.Conf["spark.executor.extraJavaOptions"]; whole || len(plan.Flags) != 1 || !strings.Contains(outputs["text"], "keep") {
+		t.Errorf("options with a secret must be advised as flags: %v", plan.Conf)
+	}
+}
+
+func TestAnonymize(t *testing.T) {
+	for format, text := range everyOutput(analyze(t, analyzer.Options{Anonymize: true}, hostileRun(t))) {
+		if name := regexp.MustCompile(`alice|wk-7|192\.0\.2`).FindString(text); name != "" {
+			t.Errorf("%s names %s", format, name)
+		}
+		if users := regexp.MustCompile(`by (user-\w+) on host-\w+ \(host-\w+\) in /home/(user-\w+)`).FindStringSubmatch(text); format == "json" && (users == nil || users[1] != users[2]) {
+			t.Errorf("one user got the names %q", users)
+		}
+	}
+}
+
+func TestTicketsStayShort(t *testing.T) {
+	result := analyze(t, analyzer.Options{}, goldenInputs["storm"])
+	app := result.Applications[0]
+	app.Caveats = strings.Fields(strings.Repeat(strings.Repeat("[*]", 100)+" ", 500))
+	for _, format := range []string{"markdown", "jira"} {
+		if text := render(format, report.Analysis(result)); len(text) >= 30_000 || !strings.Contains(text, "NewRatio=3") || !strings.Contains(text, "does not fit a comment") {
+			t.Errorf("%s: %d bytes", format, len(text))
+		}
+	}
+}
+
+func BenchmarkFormats(b *testing.B) {
+	result := must(analyzer.Analyze(b.Context(), []string{goldenInputs["storm"]}, analyzer.Options{}))
+	for _, format := range report.Formats[:5] {
+		b.Run(format.Name, func(b *testing.B) {
+			for b.Loop() {
+				must(0, format.Write(&bytes.Buffer{}, report.Analysis(result), report.Style{}))
+			}
+		})
+	}
+}
