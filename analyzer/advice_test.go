@@ -143,7 +143,7 @@ func TestPlansHoldTheirInvariants(t *testing.T) {
 
 func TestAdviceAtClusterScale(t *testing.T) {
 	crowded := job{heapMiB: 16384, cores: 4, collector: record.Parallel, options: []string{"-Xms16g", "-Xmn8g"}, live: 0.48, cached: 0.45, wanted: 0.45}
-	overflowing := job{heapMiB: 16384, cores: 5, collector: record.G1, live: 0.7, cached: 0.5, wanted: 1.2}
+	overflowing := job{heapMiB: 16384, cores: 5, collector: record.G1, live: 0.7, cached: 0.5, wanted: 0.95}
 	dying := job{heapMiB: 30720, cores: 8, collector: record.G1, live: 0.9, lines: []string{"java.lang.OutOfMemoryError: Java heap space"}}
 	for name, c := range map[string]struct {
 		job

@@ -58,7 +58,7 @@ type HeatRow struct {
 }
 
 // HeatLevels are the shares of time paused at which a cell gets darker.
-var HeatLevels = []float64{0.02, 0.10, 0.25, 0.50}
+var HeatLevels = []float64{0.05, 0.10, 0.25, 0.50}
 
 const (
 	heatColumns         = 60

@@ -157,7 +157,7 @@ func drawBudget(c *canvas, title string, b *tune.Budget, scale int64) {
 	stack := func(x, width float64, segments []segment, label func(s segment, middle, height float64)) {
 		base := bottom
 		for _, s := range segments {
-			if height := (bottom - top) * float64(s.bytes) / float64(scale); s.bytes > 0 {
+			if height := (bottom - top) * float64(s.bytes) / float64(scale); height >= 1 {
 				c.rect("area edge "+s.class, x, base-height, width, height, s.name+": "+words.Size(s.bytes))
 				label(s, base-height/2, height)
 				base -= height
@@ -197,7 +197,7 @@ func pauseFigure(app *analyzer.Application) Block {
 	if longest <= 0 {
 		return Block{}
 	}
-	figure := &Figure{Title: "How long the pauses were", Caption: "So many of all pauses were no longer than this."}
+	figure := &Figure{Title: "How long the pauses were", Caption: "Half of all pauses were within the first bar, and all within the last."}
 	figure.draw = func() template.HTML {
 		bars := append(slices.Clone(app.Totals.Percentiles), analyzer.Percentile{Percent: 100, Seconds: longest})
 		c := plot(barHeight*float64(len(bars)), figure.Title)

@@ -135,7 +135,7 @@ func continuesGC(earlier, later run) bool {
 		return false
 	case first.Timed != last.Timed || first.IsUptime != last.IsUptime || first.Micros < last.Micros:
 		return false
-	case conflict(earlier.Collector, later.Collector), first.Number > 0 && first.Number < last.Number-1:
+	case conflict(earlier.Collector, later.Collector), !first.Timed && first.Number > 0 && first.Number < last.Number:
 		return false
 	case first.IsUptime && first.Wall != 0 && last.Wall != 0:
 		wallPassed := time.Duration(first.Wall-last.Wall) * time.Millisecond

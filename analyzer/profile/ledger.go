@@ -233,13 +233,22 @@ func (l *ledger) merge(later *ledger) {
 		*l = *later
 		return
 	}
+	var ended record.Instant // The later file's lines come after this one's, even within a second.
+	for _, h := range l.rdds {
+		if n := len(h.steps); n > 0 {
+			ended = max(ended, h.steps[n-1].At+1)
+		}
+	}
 	for _, what := range slices.SortedFunc(maps.Keys(later.orphans), func(a, b orphan) int {
 		return cmp.Or(cmp.Compare(later.orphans[a], later.orphans[b]), a.rdd-b.rdd, a.partition-b.partition, cmp.Compare(a.holder, b.holder))
 	}) {
-		l.remove(what, later.orphans[what])
+		l.remove(what, max(ended, later.orphans[what]))
 	}
 	l.Forgotten += later.Forgotten
 	for id, next := range later.rdds {
+		for i := range next.steps {
+			next.steps[i].At = max(ended, next.steps[i].At)
+		}
 		h := l.rdds[id]
 		if h == nil {
 			l.rdds[id] = next

@@ -233,7 +233,7 @@ func (s *Side) settleHeap(app *App, command *sparkconf.Command) {
 	const nearly = 0.85 // Capacities in GC records leave out a survivor space.
 	s.Committed = s.InForce.Number(sparkconf.InitialHeapFlags...) >= s.Heap ||
 		s.Worst.FromStart() && float64(gc.FirstCapacity) >= nearly*float64(s.Heap)
-	s.settleGenerations(command != nil || s.OptionsKnown || s.Worst.Flags != nil)
+	s.settleGenerations(command != nil || s.Origins.Options == Read || s.Worst.Flags != nil)
 	s.inferFraction()
 	s.Capacity = cmp.Or(s.Capacity, s.Unified())
 }

@@ -40,8 +40,12 @@ func tellTrouble(lead *Finding, findings []*Finding) Story {
 		}
 	}
 	story := Story{Severity: lead.Severity, Headline: lead.Summary, Findings: slices.Concat(causes, symptoms)}
-	if len(symptoms) > 0 && len(causes) > 0 {
+	// "Out of heap, because the heap is full" would explain nothing.
+	if len(symptoms) > 0 && len(causes) > 0 && (symptoms[0].ID != heapOOM.ID || causes[0].ID != fullOldGeneration.ID) {
 		story.Headline = symptoms[0].Summary + ", because " + causes[0].because
+	}
+	if len(symptoms) > 0 && symptoms[0].ID == heapOOM.ID { // Its own details say most.
+		story.Findings = slices.Concat(symptoms[:1], causes, symptoms[1:])
 	}
 	story.Headline += "."
 	return story

@@ -57,7 +57,7 @@ func (s *solver) whyHeap(b bounds) string {
 		return fmt.Sprintf("%s must stay in Spark's memory: (%s usable - 300 MiB) x %s = %s.", words.Size(c.demand.managed()),
 			words.Size(c.Managed()+sparkconf.Reserved), formatFraction(c.Fraction), words.Size(c.Unified()))
 	case c.demand.crowding(s.side.Layout) > 1:
-		return fmt.Sprintf("%s of live data x %.2f, the room that %s needs, is %s.", words.Size(live), margin(c.Collector),
+		return fmt.Sprintf("Up to %s of live data, x %.2f for %s to work in, is %s.", words.Size(live), margin(c.Collector),
 			c.Collector.Title(), words.Size(int64(margin(c.Collector)*float64(live))))
 	}
 	present := c
@@ -74,7 +74,7 @@ func (s *solver) writeNewRatio(answers []rules.ID) {
 	case was.NewRatio > 0:
 		old = strconv.Itoa(was.NewRatio)
 	}
-	why := fmt.Sprintf("Old generation %s -> %s, for %s of live data.", words.Size(was.Old()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
+	why := fmt.Sprintf("Old generation %s -> %s, for up to %s of live data.", words.Size(was.Old()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
 	if float64(c.Young())/float64(c.Heap) > float64(was.Young())/float64(was.Heap) {
 		why = fmt.Sprintf("Young generation %s -> %s, so tasks' data dies there; the old keeps %s for %s.",
 			words.Size(was.Young()), words.Size(c.Young()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))

@@ -86,11 +86,19 @@ func (s *solver) layouts(c candidate) (layouts []sparkconf.Layout) {
 		if s.side != s.app.Workers || c.demand.fits(split) {
 			continue
 		}
-		for _, fraction := range []float64{c.demand.fractionToFit(split), highestFraction, 0.5, 0.4, lowestFraction} {
-			other := split
-			if other.Fraction = fraction; fraction < split.Fraction && c.demand.cache > 0 || c.demand.safeFraction(other) {
-				layouts = append(layouts, other)
+		for _, fraction := range []float64{c.demand.fractionToFit(split), highestFraction} {
+			higher := split
+			if higher.Fraction = fraction; fraction > split.Fraction && c.demand.safeFraction(higher) {
+				layouts = append(layouts, higher)
 			}
+		}
+		// A cache that cannot fit is held down no further than the collector needs.
+		lower := split
+		for c.demand.cache > 0 && c.demand.crowding(lower) > 1 && lower.Fraction > lowestFraction {
+			lower.Fraction = math.Round(lower.Fraction*20-1) / 20
+		}
+		if lower != split {
+			layouts = append(layouts, lower)
 		}
 	}
 	return layouts

@@ -101,7 +101,8 @@ func (f Figures) smallest(d demand, fraction float64) *Executor {
 		for ratio := sparkconf.DefaultNewRatio; ratio <= highestNewRatio; ratio++ {
 			l := sparkconf.Layout{Collector: f.Collector, Heap: heap, Committed: true, NewRatio: ratio, Fraction: fraction}
 			// Typed figures are the need itself and not estimates from a log, so they get no extra tenth.
-			if l.Unified() >= d.managed() && l.Managed()-l.Unified() >= d.own && d.crowding(l) <= 1 && l.Old() > l.Unified() {
+			lasting := demand{cache: int64(storageUse * float64(d.managed()))}
+			if l.Unified() >= d.managed() && l.Managed()-l.Unified() >= d.own && lasting.crowding(l) <= 1 && l.Old() >= max(l.Unified(), d.live(l)) {
 				return f.executor(l)
 			}
 		}

@@ -48,6 +48,9 @@ func (m *model) readCache() {
 		if !rdd.Witnessed && rdd.Stages == 0 {
 			c.rereads = 2 // A driver's log shows no reads, and nobody caches for fewer.
 		}
+		if !m.app.Ended { // The reads that were still to come are not in the log.
+			c.rereads = max(c.rereads, 1)
+		}
 		c.objects = holdsObjects(m.app, rdd) && !m.dense
 		c.miss = unknownMissCost * m.copyCost
 		switch perByte := (1 - m.side.Worst.PausedShare()) / float64(max(1, rdd.BlockSize())); {

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"sparkgc/analyzer/profile"
@@ -94,7 +95,7 @@ func (s *solver) splitSQL(stage *profile.Stage, partitions int, why string, answ
 
 // runFewerTasks gives each task more of a heap that cannot grow by as much as it should.
 func (s *solver) runFewerTasks(granted float64) {
-	cores := max(1, int(float64(s.side.Cores)*granted))
+	cores := max(1, int(math.Round(float64(s.side.Cores)*granted)))
 	if s.side.Role != profile.Executor || cores == s.side.Cores {
 		return
 	}

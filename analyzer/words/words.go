@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -11,7 +12,11 @@ import (
 
 // Size writes bytes as "476 MiB" or "1.5 GiB".
 func Size(bytes int64) string {
-	return strings.Replace(humanize.IBytes(uint64(max(0, bytes))), ".0 ", " ", 1)
+	digits := 2
+	if bytes >= 10<<30 && bytes < 1<<40 { // A heap of 17.5 GiB is not one of 18.
+		digits = 3
+	}
+	return strings.Replace(humanize.IBytesN(uint64(max(0, bytes)), digits), ".0 ", " ", 1)
 }
 
 // Duration writes a time to two or three digits.
@@ -41,8 +46,11 @@ func Seconds(seconds float64) string {
 
 // Percent writes a share of one.
 func Percent(share float64) string {
+	if share > 0 && share < 0.0005 {
+		return "<0.1%"
+	}
 	if share > 0 && share < 0.0995 {
-		return fmt.Sprintf("%.1f%%", share*100)
+		return humanize.FtoaWithDigits(math.Round(share*1000)/10, 1) + "%"
 	}
 	return fmt.Sprintf("%.0f%%", share*100)
 }

@@ -109,6 +109,9 @@ type configFlag string
 // BeforeResolve is called by kong when the flag is on the command line or in the environment.
 func (configFlag) BeforeResolve(ctx *kong.Context, trace *kong.Path) error {
 	path, _ := ctx.FlagValue(trace.Flag).(configFlag)
+	if path == "" {
+		return nil
+	}
 	resolver, err := loadConfig(ctx.Model, string(path))
 	if err == nil {
 		ctx.AddResolver(resolver)

@@ -79,7 +79,7 @@ func (p *Parser) Embedded(text []byte, number int) {
 	}
 	bracket := bytes.IndexByte(text, '[')
 	switch {
-	case bracket < 0 && !scan.Contains(text, " GC("):
+	case bracket < 0 && !scan.Contains(text, "GC("):
 	case p.unifiedLine(text, max(bracket, 0), number):
 	case p.legacy.lastLine != number && (scan.Contains(text, "[GC") || scan.Contains(text, "[Full GC") || scan.Contains(text, "[Eden: ")):
 		p.scanLegacy(text, 0, number)

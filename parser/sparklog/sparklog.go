@@ -24,6 +24,8 @@ type Parser struct {
 	line   record.Pos
 	header []byte // the part of the line before the message
 	at     record.Instant
+	// passed is the start of the last line if nothing read it, as its time may date a stack trace.
+	passed [32]byte
 	trace  traceState
 	launch launchState
 	told   [record.User + 1]bool
@@ -42,6 +44,9 @@ func (p *Parser) Line(text []byte, number int) bool {
 	first := scan.At(text, 0)
 	if p.separator[0] != 0 && (scan.Digit(first) || first == '[') {
 		if known, inPattern := p.afterSeparators(text); inPattern {
+			if !known {
+				copy(p.passed[:], text)
+			}
 			return known
 		}
 	}
@@ -83,9 +88,9 @@ func (p *Parser) afterSeparators(text []byte) (known, inPattern bool) {
 
 // anywhere tries every word as the start of a message, and learns the pattern from a match.
 func (p *Parser) anywhere(text []byte) bool {
-	_, clockEnd := p.findClock(text)
+	at, clockEnd := p.findClock(text)
 	if clockEnd > 0 {
-		p.trace.remote = false
+		p.at, p.passed[0], p.trace.remote = at, 0, false
 	}
 	for i := range text {
 		if i > 0 && (scan.Letter(text[i-1]) || text[i-1] == '.') || !p.message(text, i) {
@@ -126,7 +131,11 @@ func (p *Parser) findClock(text []byte) (record.Instant, int) {
 
 // now returns the time of the current line, or else of the last line that had one.
 func (p *Parser) now() record.Instant {
-	if at, end := p.findClock(p.header); end > 0 {
+	at, end := p.findClock(p.header)
+	if end == 0 && p.passed[0] != 0 {
+		at, end = p.findClock(p.passed[:])
+	}
+	if p.passed[0] = 0; end > 0 {
 		p.at = at
 	}
 	return p.at
