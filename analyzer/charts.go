@@ -107,9 +107,9 @@ func newHeapChart(app *profile.App) *HeapChart {
 	zero, timeline := origin(jvm), &jvm.GC.Timeline
 	chart := &HeapChart{JVM: jvm.Name(), HeapBytes: side.Heap, OldBytes: when(side.Young() > 0, side.Old()), Cache: []CachePoint{}}
 	for i, slice := range timeline.Slices {
-		if slice.High > 0 {
-			chart.Points = append(chart.Points, HeapPoint{seconds(timeline.Start(i) - zero), slice.High, slice.Low, slice.Fulls})
-			chart.HeapBytes = max(chart.HeapBytes, slice.High)
+		if slice.High() > 0 {
+			chart.Points = append(chart.Points, HeapPoint{seconds(timeline.Start(i) - zero), slice.High(), slice.Low(), int(slice.Fulls)})
+			chart.HeapBytes = max(chart.HeapBytes, slice.High())
 		}
 	}
 	if len(chart.Points) < 2 {
@@ -183,7 +183,7 @@ func paintHeat(cells []byte, jvm *profile.JVM, born, cellSeconds float64) {
 		start := born + float64(timeline.Start(i)-zero)/1e6
 		for c := column(start); c <= column(start+width) && slice.Paused > 0; c++ {
 			overlap := min(start+width, float64(c+1)*cellSeconds) - max(start, float64(c)*cellSeconds)
-			paused[c] += slice.Paused.Seconds() * max(0, overlap) / width
+			paused[c] += float64(slice.Paused) * max(0, overlap) / width
 		}
 	}
 	for c := column(born); c <= column(born+jvm.Observed().Seconds()); c++ {

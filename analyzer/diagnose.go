@@ -100,6 +100,7 @@ func describeJVM(app *profile.App, jvm *profile.JVM) JVM {
 		PausedShare:      when(timed, rounded(jvm.PausedShare())),
 		WorstStretch:     when(gc.First.Timed, rounded(gc.Stretch.Worst())),
 		TaskGCShare:      when(measured > 0, rounded(jvm.Measured.GCTime.Seconds()/measured)),
+		LossReason:       known(jvm.LossReason),
 		LiveBytes:        known(gc.Live().Max),
 		AllocatedBytesPS: when(timed && gc.Allocated > 0, int64(float64(gc.Allocated)/observed)),
 		PromotedBytesPS:  when(timed && gc.Survived > 0, int64(float64(gc.Promoted)/observed)),
@@ -154,7 +155,7 @@ func total(app *profile.App, memory *tune.Budget) Totals {
 	}
 	hasGC, cache, workers := app.HasGC(), &app.Cache, app.Workers
 	totals := Totals{
-		Failed: app.Failed || len(app.Incidents) > 0 && !app.Ended, DurationS: known(app.Duration.Round(time.Millisecond).Seconds()),
+		Failed: app.Failed || !app.Ended && slices.ContainsFunc(app.Incidents, func(i profile.Incident) bool { return i.Kind < record.Signalled }), DurationS: known(app.Duration.Round(time.Millisecond).Seconds()),
 		PausedShare: pausedShare(app), PauseTotalS: when(hasGC, all.Time.Seconds()), PauseMaxS: when(hasGC, all.Max.Seconds()),
 		FullGCs: when(hasGC, fulls), ForcedFullGCs: when(hasGC, forced), Percentiles: []Percentile{}, SpillBytes: app.Work.Spills.Bytes,
 		CacheFit:     when(cache.Demand > 0, rounded(min(1, float64(cache.Peak)/float64(cache.Demand)))),

@@ -65,6 +65,8 @@ func TestApplicationsAreToldApart(t *testing.T) {
 		logs["pods/ns_"+name+"-driver_1/spark/0.log"] = sparkLines("Running Spark version 3.5.1", "Submitted application: "+name)
 		logs["pods/ns_"+name+"-0123456789abcdef-exec-1_2/spark/0.log"] = pauses(young, 3+i, 1, 1, 0.01, 200+i)
 	}
+	const tez = "application_1700000000000_0009/container_1700000000000_0009_01_00000"
+	logs[tez+"1/syslog"], logs[tez+"2/stdout"] = info+"Created DAGAppMaster for application appattempt_1\n", pauses(full, 9, 1, 1, 0.9, 2000)
 	var sizes []int
 	for _, app := range logs.analyze(t).Applications {
 		sizes = append(sizes, len(app.JVMs))

@@ -132,6 +132,7 @@ type JVM struct {
 	PausedShare      *float64          `json:"paused_share"`
 	WorstStretch     *float64          `json:"worst_stretch_share"`
 	TaskGCShare      *float64          `json:"task_gc_share"`
+	LossReason       *string           `json:"loss_reason"`
 	LiveBytes        *int64            `json:"live_bytes"`
 	AllocatedBytesPS *int64            `json:"allocated_bytes_per_s"`
 	PromotedBytesPS  *int64            `json:"promoted_bytes_per_s"`

@@ -113,13 +113,14 @@ func Each(ctx context.Context, paths []string, options Options, emit func(*Appli
 			near.Add(filepath.ToSlash(file.Path), "", group.Key{ID: id})
 		}
 	}
-	var early map[group.Key][]*profile.JVM
-	err = r.readBatches(ctx, [][]source.File{loose}, func(_ int, jvms []*profile.JVM) error {
-		early = group.Applications(jvms, near)
+	directories := byDirectory(loose)
+	found := make([][]*profile.JVM, len(directories))
+	err = r.readBatches(ctx, directories, func(i int, jvms []*profile.JVM) error {
+		found[i] = jvms
 		return nil
 	})
 	if err == nil {
-		err = r.finish(ctx, batches, early)
+		err = r.finish(ctx, batches, group.Applications(slices.Concat(found...), near))
 	}
 	if err == nil {
 		err = r.emitReports(ctx)
@@ -149,7 +150,7 @@ func start(ctx context.Context, paths []string, options Options) (*run, []source
 		return nil, nil, err
 	}
 	if options.Anonymize {
-		r.names = scrub.NewAnonymizer()
+		r.names = &scrub.Anonymizer{}
 	}
 	if r.reader.Stdin = options.Stdin; r.Progress != nil {
 		r.reader.Progress = r.Progress.Add
@@ -200,6 +201,18 @@ func byApplication(files []source.File) (batches map[string][]source.File, loose
 	return batches, loose
 }
 
+func byDirectory(files []source.File) (directories [][]source.File) {
+	index := map[string]int{}
+	for _, file := range files {
+		dir := filepath.Dir(file.Path)
+		if _, ok := index[dir]; !ok {
+			index[dir], directories = len(directories), append(directories, nil)
+		}
+		directories[index[dir]] = append(directories[index[dir]], file)
+	}
+	return directories
+}
+
 // finish reads each application's own files, and adds the JVMs that were found elsewhere.
 func (r *run) finish(ctx context.Context, batches map[string][]source.File, early map[group.Key][]*profile.JVM) error {
 	keys := slices.Collect(maps.Keys(early))
@@ -222,14 +235,25 @@ func (r *run) finish(ctx context.Context, batches map[string][]source.File, earl
 			apps[id] = append(apps[id], jvm)
 		}
 		for id, jvms := range apps {
-			if len(jvms) > 0 {
-				if err := r.report(r.diagnose(id, group.Distinct(jvms))); err != nil {
-					return err
-				}
+			if err := r.conclude(id, jvms); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
+}
+
+// conclude reports an application, unless it is another framework's on the same cluster.
+func (r *run) conclude(id string, jvms []*profile.JVM) error {
+	foreign := func(jvm *profile.JVM) bool { return jvm.NotSpark && !jvm.HasSpark() }
+	if i := slices.IndexFunc(jvms, foreign); i >= 0 && !slices.ContainsFunc(jvms, (*profile.JVM).HasSpark) {
+		r.skip(source.Skip{File: jvms[i].Path, Reason: "not a Spark application"})
+		return nil
+	}
+	if jvms = slices.DeleteFunc(jvms, foreign); len(jvms) == 0 {
+		return nil
+	}
+	return r.report(r.diagnose(id, group.Distinct(jvms)))
 }
 
 func (r *run) report(app *Application) error {

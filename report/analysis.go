@@ -68,7 +68,7 @@ func (d *Document) application(app *analyzer.Application) {
 		}
 	}
 	d.section("Findings", findings...)
-	d.section("JVMs, worst first", heatFigure(app), jvmTable(app), pauseFigure(app))
+	d.section("JVMs, worst first", heatFigure(app), jvmTable(app), losses(app), pauseFigure(app))
 	d.section("Cached RDDs", cacheFigure(app), rddTable(app))
 	if app.Totals.SpillBytes > 0 || app.Totals.PauseTotalS == nil {
 		d.section("Heaviest stages", stageTable(app))
@@ -134,6 +134,29 @@ func jvmTable(app *analyzer.Application) Block {
 		})
 	}
 	return Block{Table: table.withoutEmptyColumns()}
+}
+
+// losses counts the executors that went for each reason.
+func losses(app *analyzer.Application) Block {
+	const most = 3
+	var reasons []string
+	lost := map[string][]string{}
+	for _, jvm := range app.JVMs {
+		if reason := analyzer.Value(jvm.LossReason); reason != "" {
+			if lost[reason] = append(lost[reason], jvm.ID); len(lost[reason]) == 1 {
+				reasons = append(reasons, reason)
+			}
+		}
+	}
+	slices.SortStableFunc(reasons, func(a, b string) int { return len(lost[b]) - len(lost[a]) })
+	var list []string
+	for _, reason := range reasons[:min(most, len(reasons))] {
+		list = append(list, "Lost executor "+words.List(lost[reason])+": "+reason)
+	}
+	if len(reasons) > most {
+		list = append(list, "... and "+words.Count(len(reasons)-most, "other reason")+".")
+	}
+	return Block{List: list}
 }
 
 func rddTable(app *analyzer.Application) Block {

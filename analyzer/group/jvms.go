@@ -30,12 +30,15 @@ func JVMs(parts []*profile.JVM) (jvms, unused []*profile.JVM) {
 		}
 		jvms = append(jvms, joinEvents(events)...)
 		for _, jvm := range joinText(text) {
-			if jvm.HasGC() || jvm.HasSpark() || jvm.Place.Executor != "" && len(jvm.Failures) > 0 {
+			if jvm.HasGC() || jvm.HasSpark() || jvm.NotSpark || jvm.Place.Executor != "" && len(jvm.Failures) > 0 {
 				jvms = append(jvms, jvm)
 			} else {
 				unused = append(unused, jvm)
 			}
 		}
+	}
+	for _, jvm := range jvms {
+		jvm.Seal()
 	}
 	return jvms, unused
 }

@@ -197,7 +197,7 @@ func (a *App) joinPeers() {
 				jvm.Measured = *peer
 				jvm.Measured.Life = Span{peer.Added, cmp.Or(peer.Gone, log.Span.Last)}.Length()
 			}
-			jvm.lost = jvm.lost || log.peers[id].Gone != 0
+			jvm.lost, jvm.LossReason = jvm.lost || log.peers[id].Gone != 0, cmp.Or(jvm.LossReason, log.peers[id].Reason)
 		}
 	}
 }

@@ -39,6 +39,7 @@ type Facts struct {
 	Started, SparkStarted    bool // the log holds the JVM's start, and Spark's
 	Master, Local, Events    bool // YARN's application master; driver and executor in one; an event log
 	Ended, Failed, Compacted bool
+	NotSpark                 bool
 	Python, SQL              bool
 }
 
@@ -90,7 +91,11 @@ func (n *Names) Merge(other Names) {
 // noteSecret remembers the value of a setting whose name says that it is a secret, so that it can
 // be masked where it stands alone.
 func (n *Names) noteSecret(name, value string) {
-	const shortest = 6 // shorter values are words such as "true"
+	// Short values are often words, such as "true", or "simple" for a kind of authentication.
+	shortest := 12
+	if lower := strings.ToLower(name); strings.Contains(lower, "secret") || strings.Contains(lower, "passw") || strings.HasSuffix(lower, "token") {
+		shortest = 6
+	}
 	if len(value) >= shortest && sparkconf.IsSecretName(name) {
 		n.Secrets.add(value)
 	}
@@ -166,6 +171,8 @@ func (f *Facts) addAboutApplication(fact *record.Fact) {
 		f.ExecutorCores = cmp.Or(f.ExecutorCores, int(int16(fact.Number)))
 	case record.ContainerSize:
 		f.ContainerSize = fact.Number
+	case record.NotSpark:
+		f.NotSpark = true
 	case record.UsesPython:
 		f.Python = true
 	case record.UsesSQL:
@@ -243,6 +250,6 @@ func (f *Facts) merge(other *Facts) {
 	f.Names.Merge(other.Names)
 	f.Started, f.SparkStarted = f.Started || other.Started, f.SparkStarted || other.SparkStarted
 	f.Master, f.Local, f.Events = f.Master || other.Master, f.Local || other.Local, f.Events || other.Events
-	f.Ended, f.Failed = f.Ended || other.Ended, f.Failed || other.Failed
+	f.Ended, f.Failed, f.NotSpark = f.Ended || other.Ended, f.Failed || other.Failed, f.NotSpark || other.NotSpark
 	f.Python, f.SQL, f.Compacted = f.Python || other.Python, f.SQL || other.SQL, f.Compacted || other.Compacted
 }

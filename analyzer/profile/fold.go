@@ -2,6 +2,8 @@ package profile
 
 import (
 	"hash/maphash"
+	"slices"
+	"strings"
 
 	"sparkgc/parser/record"
 	"sparkgc/parser/source"
@@ -44,7 +46,7 @@ func (f *Folder) finish() {
 	j := f.jvm
 	if j.Records > 0 {
 		j.GC.Spread.close()
-		j.Work.running = nil
+		j.Work.running, j.GC.Timeline.Slices = nil, slices.Clone(j.GC.Timeline.Slices)
 		j.Files, j.Path, j.Place = []string{f.stream.File}, f.stream.Path, source.Locate(f.stream.Path)
 		if j.Prints = []uint64{f.sparkPrint}; j.GC.All.Count > 0 {
 			j.Prints[0] = f.gcPrint
@@ -170,7 +172,7 @@ func (f *Folder) Executor(e *record.Executor) {
 		peer.merge(&Peer{Added: f.now, Address: e.Address, Capacity: e.Capacity})
 		return
 	}
-	peer.merge(&Peer{Gone: f.now})
+	peer.merge(&Peer{Gone: f.now, Reason: clip(strings.TrimSpace(string(e.Reason)))})
 	holder := peer.Address
 	if f.jvm.Events {
 		holder = e.ID

@@ -24,6 +24,7 @@ type JVM struct {
 	Failures   []Failure
 	Broadcasts Broadcasts
 	Damage     []Damage
+	LossReason string
 	Measured   Peer // this JVM as the event log saw it
 
 	// Prints identify the logs it was read from, whatever their names, compression or line ends.
@@ -63,6 +64,7 @@ type Broadcasts struct {
 type Peer struct {
 	Added, Gone   record.Instant
 	Life          time.Duration
+	Reason        string // why it is gone
 	Address       string
 	Capacity      int64
 	Tasks         TaskTimes
@@ -156,6 +158,16 @@ func NameOf(role Role, id string) string {
 // Cached returns the bytes of RDDs that the JVM held, over time.
 func (j *JVM) Cached() Steps { return j.own.total() }
 
+// Seal frees what only the joining of rolled files needs: the size of each block.
+func (j *JVM) Seal() {
+	for _, l := range []*ledger{&j.own, &j.reported} {
+		l.orphans = nil
+		for _, h := range l.rdds {
+			h.blocks = nil
+		}
+	}
+}
+
 // Merge appends a later log of the same JVM.
 func (j *JVM) Merge(later *JVM) {
 	for _, file := range later.Files {
@@ -208,9 +220,10 @@ func (j *JVM) peer(id string) *Peer {
 func (p *Peer) merge(other *Peer) {
 	p.Added, p.Gone = cmp.Or(p.Added, other.Added), cmp.Or(p.Gone, other.Gone)
 	p.Address, p.Capacity = cmp.Or(p.Address, other.Address), cmp.Or(p.Capacity, other.Capacity)
+	p.Reason = cmp.Or(p.Reason, other.Reason)
 	p.Tasks.merge(other.Tasks)
 	p.GCTime, p.Heap, p.Storage = p.GCTime+other.GCTime, max(p.Heap, other.Heap), max(p.Storage, other.Storage)
-	if other.worstGCTime > p.worstGCTime {
+	if other.worstGCTime > p.worstGCTime || !p.WorstTask.Found() {
 		p.worstGCTime, p.WorstTask = other.worstGCTime, other.WorstTask
 	}
 }

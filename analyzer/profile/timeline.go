@@ -1,7 +1,7 @@
 package profile
 
 import (
-	"cmp"
+	"math"
 	"time"
 
 	"sparkgc/parser/record"
@@ -20,17 +20,27 @@ type Timeline struct {
 	doubled int
 }
 
-// Slice sums up the collections that began in it.
+// Slice sums up the collections that began in it. There are many, so its fields are small.
 type Slice struct {
-	Paused    time.Duration
-	High, Low int64 // the most before a collection and the least after one; 0 without any
-	Fulls     int
+	Paused    float32 // seconds
+	high, low uint32  // KiB
+	Fulls     int32
 }
 
+// High returns the most bytes in use before a collection, or 0 without any.
+func (s Slice) High() int64 { return int64(s.high) * record.KiB }
+
+// Low returns the least bytes in use after one.
+func (s Slice) Low() int64 { return int64(s.low) * record.KiB }
+
 func (s *Slice) merge(other Slice) {
-	s.Paused, s.Fulls, s.High = s.Paused+other.Paused, s.Fulls+other.Fulls, max(s.High, other.High)
-	s.Low = min(cmp.Or(s.Low, other.Low), cmp.Or(other.Low, s.Low))
+	s.Paused, s.Fulls, s.high = s.Paused+other.Paused, s.Fulls+other.Fulls, max(s.high, other.high)
+	if s.low == 0 || other.low > 0 && other.low < s.low {
+		s.low = other.low
+	}
 }
+
+func kibibytes(bytes int64) uint32 { return uint32(min(bytes/record.KiB, math.MaxUint32)) }
 
 func (t *Timeline) shift() int { return finestShift + t.doubled }
 
@@ -70,14 +80,11 @@ func (t *Timeline) add(start int64, c *record.Collection) {
 		slice.Fulls++
 	}
 	if c.Heap.Known && c.Kind != record.Phase {
-		slice.High = max(slice.High, c.Heap.Before)
-		if slice.Low == 0 || c.Heap.After < slice.Low {
-			slice.Low = c.Heap.After
-		}
+		slice.merge(Slice{high: kibibytes(c.Heap.Before), low: kibibytes(c.Heap.After)})
 	}
 	for end := start + c.Duration.Microseconds(); ; slice = t.at(start) {
 		next := min(end, (start>>t.shift()+1)<<t.shift())
-		slice.Paused += time.Duration(next-start) * time.Microsecond
+		slice.Paused += float32(next-start) / second
 		if start = next; start >= end {
 			return
 		}

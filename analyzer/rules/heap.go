@@ -140,8 +140,7 @@ var overProvisioned = &Rule{
 				return nil
 			}
 		}
-		used, evidence := s.mostUsed()
-		enough := Sufficient(s.Side, used, s.load.Cached+s.load.Execution)
+		used, enough, evidence := s.mostUsed()
 		if used == 0 || float64(enough) > worthShrinking*float64(s.Heap) {
 			return nil
 		}
@@ -152,26 +151,32 @@ var overProvisioned = &Rule{
 	},
 }
 
-// mostUsed returns an upper bound of the live data in any JVM, or 0 when there is none to trust.
-func (s *subject) mostUsed() (used int64, evidence profile.Evidence) {
+// mostUsed returns an upper bound of the live data in any JVM, and a heap that holds it well.
+// Both are 0 when some JVM has no bound to trust.
+func (s *subject) mostUsed() (used, enough int64, evidence profile.Evidence) {
+	managed := s.load.Cached + s.load.Execution
 	for _, jvm := range s.JVMs {
-		bound, line := jvm.GC.Retained, jvm.GC.All.Longest
-		if jvm.GC.Young.Count+jvm.GC.Live().Count < enoughCollections {
+		bound, line, garbage := jvm.GC.Retained, jvm.GC.All.Longest, false
+		switch {
+		case jvm.GC.Young.Count+jvm.GC.Live().Count >= enoughCollections:
+		case jvm.GC.All.Count > 0:
 			for _, slice := range jvm.GC.Timeline.Slices {
-				bound = max(bound, slice.High/roomyHeap)
+				bound, garbage = max(bound, slice.High()), true
 			}
-		}
-		if !jvm.HasGC() {
-			return 0, line
+		case jvm.Measured.Heap > 0 && jvm.Measured.Life >= representative:
+			bound, line, garbage = jvm.Measured.Heap, jvm.Measured.WorstTask, true
+		case jvm.Work.Tasks.Count+jvm.Measured.Tasks.Count > 0:
+			return 0, 0, line
 		}
 		if bound > used {
 			used, evidence = bound, line
 		}
+		if garbage { // A peak already includes the room that the collector had.
+			bound /= 2
+		}
+		enough = max(enough, Sufficient(s.Side, max(bound, managed+profile.Baseline), max(managed, jvm.Measured.Storage)))
 	}
-	if used > 0 {
-		used = max(used, s.load.Cached+s.load.Execution+profile.Baseline)
-	}
-	return used, evidence
+	return used, enough, evidence
 }
 
 // Sufficient returns a heap with room to spare for live data, of which managed is cache and

@@ -14,12 +14,11 @@ import (
 // Anonymizer replaces host names, addresses and user names. One name always gets the same stand-in,
 // whichever application or goroutine meets it.
 type Anonymizer struct {
-	key   []byte
 	known map[string]string // name to kind
 }
 
-// NewAnonymizer draws a key for one run: with a fixed one, anyone could hash a guess and compare.
-func NewAnonymizer() *Anonymizer { return &Anonymizer{key: []byte(rand.Text())} }
+// key is drawn anew for each run: with a fixed one, anyone could hash a guess and compare.
+var key = sync.OnceValue(rand.Text)
 
 // Knowing returns an anonymizer that also replaces these names wherever they stand as words.
 func (a *Anonymizer) Knowing(hosts, users []string) *Anonymizer {
@@ -40,14 +39,14 @@ func (a *Anonymizer) Knowing(hosts, users []string) *Anonymizer {
 	for _, word := range []string{"spark", "yarn", "hadoop", "driver", "executor", "localhost", ""} {
 		delete(known, word)
 	}
-	return &Anonymizer{a.key, known}
+	return &Anonymizer{known}
 }
 
 func (a *Anonymizer) standIn(kind, name string) string {
 	if _, err := netip.ParseAddr(name); err != nil && kind == "host" {
 		name, _, _ = strings.Cut(name, ".") // A host's short and full names are one host.
 	}
-	mac := hmac.New(sha256.New, a.key)
+	mac := hmac.New(sha256.New, []byte(key()))
 	mac.Write([]byte(name))
 	return kind + "-" + hex.EncodeToString(mac.Sum(nil)[:3])
 }

@@ -60,6 +60,9 @@ func (s *solver) whyHeap(b bounds) string {
 		return fmt.Sprintf("Up to %s of live data, x %.2f for %s to work in, is %s.", words.Size(live), margin(c.Collector),
 			c.Collector.Title(), words.Size(int64(margin(c.Collector)*float64(live))))
 	}
+	if c.Collector.Concurrent() {
+		return c.Collector.Title() + " must finish a cycle before the job fills the free space, so it gets more of that."
+	}
 	present := c
 	present.Layout = s.side.Layout
 	return fmt.Sprintf("Room for new objects grows from %s to %s, so they are copied less often.", words.Size(int64(s.model.eden(present))), words.Size(int64(s.model.eden(c))))
@@ -95,6 +98,9 @@ func (s *solver) writeInitialHeap() {
 	switch {
 	case was.Committed && c.Heap != was.Heap && mayBeSet, c.Heap < initial && mayBeSet, c.Heap < was.Heap && unseen:
 		s.commitHeap("It follows the heap.")
+		if last := len(s.plan.Changes) - 1; last >= 0 && c.Heap < initial { // The JVM would not start.
+			s.plan.Changes[last].Essential = true
+		}
 	case c.Committed && !was.Committed && initial > 0 && s.side.Worst.FromStart():
 		s.commitHeap(whyCommit(initial))
 	}

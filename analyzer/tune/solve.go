@@ -48,8 +48,8 @@ func Solve(app *profile.App, findings []*rules.Finding, limits Limits) *Plan {
 		s.solve()
 		solvers = append(solvers, s)
 	}
-	for i := range plan.Changes {
-		plan.Changes[i].Essential = true
+	for i, change := range plan.Changes {
+		plan.Changes[i].Essential = change.Essential || change.Setting != "Xms"
 	}
 	workers := solvers[0]
 	remaining := workers.model.pauseTime(workers.chosen) * float64(workers.chosen.count)
@@ -149,6 +149,10 @@ func (s *solver) bounds() bounds {
 		b.most = min(b.most, s.limits.MaxExecutorHeap)
 	}
 	b.commit = s.side.HasGC() && (s.wants(rules.LessGC) || s.wants(rules.FitCache))
+	// The model has no pauses to weigh for a concurrent collector, which falls behind only for lack of room.
+	if s.side.Collector.Concurrent() && s.wants(rules.LessGC) && s.model.now.cache < s.model.now.own {
+		b.least = roundHeap(s.side.Heap * 3 / 2)
+	}
 	for _, n := range s.each(rules.LargerResults) {
 		b.least = roundHeap(sparkconf.Reserved + resultGrowth*n.Bytes)
 		s.allowResults(n.Bytes, n.Limit)

@@ -59,7 +59,7 @@ func (p *Parser) blockManagerAdded(event gjson.Result) {
 
 func (p *Parser) executorRemoved(event gjson.Result) {
 	id, at := strings.Clone(event.Get("Executor ID").Str), record.Instant(event.Get("Timestamp").Int())
-	p.sink.Executor(&record.Executor{At: at, ID: id, Gone: true})
+	p.sink.Executor(&record.Executor{At: at, ID: id, Gone: true, Reason: []byte(event.Get("Removed Reason").Str)})
 	p.loss(id, at, event.Get("Removed Reason").Str)
 }
 

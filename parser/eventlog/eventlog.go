@@ -4,7 +4,6 @@ package eventlog
 import (
 	"bytes"
 	"strings"
-	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -76,7 +75,7 @@ func (p *Parser) Line(text []byte, number int) bool {
 		p.sink.Damage(record.Damage{Line: number, Reason: "event cut short"})
 	case read != nil:
 		// The readers see the line in place, and copy every string that they pass on.
-		read(p, gjson.Result{Type: gjson.JSON, Raw: unsafe.String(unsafe.SliceData(text), len(text))})
+		read(p, gjson.Result{Type: gjson.JSON, Raw: scan.View(text)})
 	case scan.Has(event, "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart"):
 		p.tell(record.UsesSQL, "", 0)
 	}

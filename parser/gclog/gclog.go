@@ -61,7 +61,7 @@ func (p *Parser) Line(text []byte, number int) bool {
 	switch first := scan.At(text, start); {
 	case first == '[' && start > 0 && p.isG1Detail(text[start+1:]):
 		return true
-	case first == '[' && opensLegacy(text[start+1:]), scan.Digit(first) && isStamp(text, start):
+	case first == '[' && opensLegacy(text[start+1:]), scan.Digit(first) && scan.At(text, start+2) != '/' && isStamp(text, start):
 		return p.scanLegacy(text, start, number)
 	case first == '[' || first == 'G':
 		return p.unifiedLine(text, start, number) || p.headerLine(text[start:], number)

@@ -21,7 +21,7 @@ var collectorNames = map[string]record.Collector{
 // rotationLine reads "2024-05-14 07:30:40 GC log file created gc.log.1".
 func (p *Parser) rotationLine(text []byte) bool {
 	const stampSize = len("2006-01-02 15:04:05 ")
-	if len(text) <= stampSize || !scan.Has(text[stampSize:], "GC log file ") {
+	if scan.At(text, stampSize) != 'G' || !scan.Has(text[stampSize:], "GC log file ") {
 		return false
 	}
 	p.header.rotated = true

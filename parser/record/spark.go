@@ -33,6 +33,7 @@ const (
 	ExecutorHeap                 // Number: bytes
 	ExecutorCores                // Number
 	ContainerSize                // Number: bytes, overhead included
+	NotSpark                     // the log is of MapReduce, Tez or Flink
 	UsesPython
 	UsesSQL
 	CallSite // Value: a place in the user's code
@@ -133,6 +134,7 @@ type Executor struct {
 	At       Instant
 	ID       string
 	Gone     bool
+	Reason   []byte // why it is gone, when stated
 	Address  string // host:port of its block manager
 	Capacity int64  // bytes of its unified region
 }

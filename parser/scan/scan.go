@@ -3,6 +3,8 @@ package scan
 
 import (
 	"bytes"
+	"strings"
+	"unsafe"
 
 	"sparkgc/parser/record"
 )
@@ -30,11 +32,14 @@ func Has(b []byte, prefix string) bool {
 }
 
 // Contains reports whether b holds text.
-func Contains(b []byte, text string) bool { return bytes.Contains(b, []byte(text)) }
+func Contains(b []byte, text string) bool { return strings.Contains(View(b), text) }
+
+// View returns b as a string without a copy. It must not be kept.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // After returns what follows the first marker in b, or nil.
 func After(b []byte, marker string) []byte {
-	if i := bytes.Index(b, []byte(marker)); i >= 0 {
+	if i := strings.Index(View(b), marker); i >= 0 {
 		return b[i+len(marker):]
 	}
 	return nil

@@ -24,7 +24,7 @@ func (v *visit) wanted(archive, member string) (string, bool) {
 }
 
 func (v *visit) tar(name string, input io.Reader, depth int) error {
-	ahead := readAhead(input)
+	ahead := readAhead(input, func(*chunk) {})
 	defer ahead.Close()
 	archive := tar.NewReader(ahead)
 	for {

@@ -1,48 +1,67 @@
 package source
 
 import (
+	"bytes"
 	"io"
 	"sync"
 )
 
 const (
-	chunkSize   = 256 << 10 // fits the processor's cache
+	chunkSize   = 512 << 10 // large enough that waking the other goroutine costs little
 	chunksAhead = 3
 )
 
-var chunkPool = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+var chunkPool = sync.Pool{New: func() any { return &chunk{data: make([]byte, chunkSize)} }}
 
 type chunk struct {
-	buffer *[chunkSize]byte
-	size   int
-	err    error
+	data []byte
+	err  error
+	// For text: where each line ends, and whether all lines can be passed on as they are.
+	ends  []int32
+	plain bool
+}
+
+func (c *chunk) index() {
+	c.plain = bytes.IndexByte(c.data, '\r') < 0 && bytes.IndexByte(c.data, escape) < 0 && bytes.IndexByte(c.data, 0) < 0
+	c.ends = c.ends[:0]
+	for at := 0; ; at++ {
+		length := bytes.IndexByte(c.data[at:], '\n')
+		if length < 0 {
+			return
+		}
+		at += length
+		c.ends = append(c.ends, int32(at))
+	}
 }
 
 // chunks reads and decompresses on a second goroutine, ahead of the parser. Input that fits one
 // chunk never starts that goroutine.
 type chunks struct {
-	current chunk
-	unread  []byte
-	ready   chan chunk
-	stop    chan struct{}
+	first, current *chunk
+	unread         []byte
+	ready          chan *chunk
+	stop           chan struct{}
 }
 
-func readAhead(source io.Reader) *chunks {
-	read := func() chunk {
-		c := chunk{buffer: chunkPool.Get().(*[chunkSize]byte)}
-		c.size, c.err = fill(source, c.buffer[:])
+// readAhead starts reading. prepare does to each chunk whatever else that goroutine can take on.
+func readAhead(source io.Reader, prepare func(*chunk)) *chunks {
+	read := func() *chunk {
+		c := chunkPool.Get().(*chunk)
+		size, err := fill(source, c.data[:chunkSize])
+		c.data, c.err = c.data[:size], err
+		prepare(c)
 		return c
 	}
-	c := &chunks{current: read()}
-	c.unread = c.current.buffer[:c.current.size]
-	if c.current.err != nil {
+	c := &chunks{first: read()}
+	if c.current = c.first; c.first.err != nil {
 		return c
 	}
-	c.ready, c.stop = make(chan chunk, chunksAhead), make(chan struct{})
+	c.ready, c.stop = make(chan *chunk, chunksAhead), make(chan struct{})
 	go func() {
 		defer close(c.ready)
-		for next := (chunk{}); next.err == nil; {
-			next = read()
+		for more := true; more; {
+			next := read()
+			more = next.err == nil
 			select {
 			case c.ready <- next:
 			case <-c.stop:
@@ -64,35 +83,40 @@ func fill(source io.Reader, buffer []byte) (size int, err error) {
 	return size, err
 }
 
-// next returns bytes that stay valid until the following call.
-func (c *chunks) next() ([]byte, error) {
-	for len(c.unread) == 0 {
-		if c.current.err != nil {
-			return nil, c.current.err
-		}
-		chunkPool.Put(c.current.buffer)
+// next returns a chunk that stays valid until the following call.
+func (c *chunks) next() (*chunk, error) {
+	switch {
+	case c.first != nil:
+		c.first = nil
+	case c.current.err != nil:
+		return nil, c.current.err
+	default:
+		chunkPool.Put(c.current)
 		c.current = <-c.ready
-		c.unread = c.current.buffer[:c.current.size]
 	}
-	data := c.unread
-	c.unread = nil
-	return data, nil
+	return c.current, nil
 }
 
 func (c *chunks) Read(b []byte) (int, error) {
-	data, err := c.next()
-	n := copy(b, data)
-	c.unread = data[n:]
-	return n, err
+	for len(c.unread) == 0 {
+		next, err := c.next()
+		if err != nil {
+			return 0, err
+		}
+		c.unread = next.data
+	}
+	n := copy(b, c.unread)
+	c.unread = c.unread[n:]
+	return n, nil
 }
 
 // Close returns once the source is no longer in use.
 func (c *chunks) Close() {
-	chunkPool.Put(c.current.buffer)
+	chunkPool.Put(c.current)
 	if c.ready != nil {
 		close(c.stop)
 		for left := range c.ready {
-			chunkPool.Put(left.buffer)
+			chunkPool.Put(left)
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (v *visit) text(name string, input io.Reader, head []byte) error {
 	}
 	sink := unwrap(name, decoded, v.Visitor)
 	defer sink.Close()
-	ahead := readAhead(input)
+	ahead := readAhead(input, (*chunk).index)
 	defer ahead.Close()
 	return (&splitter{sink: sink}).run(ahead)
 }
@@ -52,45 +52,37 @@ type splitter struct {
 
 func (s *splitter) run(input *chunks) error {
 	for {
-		data, err := input.next()
+		next, err := input.next()
 		if err != nil {
 			if s.length > 0 {
 				s.finishCarried()
 			}
 			return ignoreEOF(err)
 		}
-		s.split(data)
+		s.split(next)
 		if s.length > maxSkippedLine {
 			return fmt.Errorf("%w: line %d is longer than %d MiB", codec.ErrLimit, s.number+1, maxSkippedLine>>20)
 		}
 	}
 }
 
-func (s *splitter) split(data []byte) {
-	if s.length > 0 {
-		end := bytes.IndexByte(data, '\n')
-		if end < 0 {
-			s.carry(data)
-			return
+func (s *splitter) split(c *chunk) {
+	start := int32(0)
+	for _, end := range c.ends {
+		switch line := c.data[start:end]; {
+		case s.length > 0:
+			s.carry(line)
+			s.finishCarried()
+		case c.plain:
+			s.number++
+			s.sink.Line(line, s.number)
+		default:
+			s.number++
+			passClean(s.sink, line, s.number)
 		}
-		s.carry(data[:end])
-		s.finishCarried()
-		data = data[end+1:]
+		start = end + 1
 	}
-	plain := isPlain(data)
-	for {
-		end := bytes.IndexByte(data, '\n')
-		if end < 0 {
-			s.carry(data)
-			return
-		}
-		if s.number++; plain {
-			s.sink.Line(data[:end], s.number)
-		} else {
-			passClean(s.sink, data[:end], s.number)
-		}
-		data = data[end+1:]
-	}
+	s.carry(c.data[start:])
 }
 
 func (s *splitter) carry(data []byte) {
@@ -111,10 +103,6 @@ func (s *splitter) finishCarried() {
 }
 
 const escape = 0x1b
-
-func isPlain(data []byte) bool {
-	return bytes.IndexByte(data, '\r') < 0 && bytes.IndexByte(data, escape) < 0 && bytes.IndexByte(data, 0) < 0
-}
 
 // passClean passes on a line as a terminal would show it: without colour escapes, and with each
 // piece that a progress bar overwrote as a line of its own.

@@ -2,12 +2,14 @@ package source
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"sparkgc/parser/codec"
@@ -117,7 +119,8 @@ func (v *visit) unpack(name string, content io.Reader, whole *io.SectionReader, 
 	case text:
 		return v.text(name, input, head)
 	default:
-		v.Skip(Skip{name, skipReasons[kind], kind == aggregatedLog || kind == unsupportedArchive})
+		reason := strings.Replace(skipReasons[kind], "APP_ID", cmp.Or(AppID(name), "APP_ID"), 1)
+		v.Skip(Skip{name, reason, kind == aggregatedLog || kind == unsupportedArchive})
 	}
 	return nil
 }

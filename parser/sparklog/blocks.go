@@ -1,6 +1,8 @@
 package sparklog
 
 import (
+	"bytes"
+
 	"sparkgc/parser/record"
 	"sparkgc/parser/scan"
 )
@@ -46,7 +48,7 @@ func (p *Parser) blockStored(rest []byte) bool {
 
 // Not enough space to cache rdd_2_20 in memory! (computed 12.9 MiB so far)
 func (p *Parser) blockRefused(rest []byte) bool {
-	rest, ok := p.readBlock(rest, record.Refused)
+	rest, ok := p.readBlock(bytes.TrimPrefix(rest, []byte("partition ")), record.Refused) // Spark 1
 	p.block.Bytes = scan.SizeAfter(rest, "(computed ")
 	return ok && p.emitBlock()
 }

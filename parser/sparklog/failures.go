@@ -82,7 +82,7 @@ func (p *Parser) executorLost(rest []byte) bool {
 	}
 	p.trace.remote, p.trace.executor = true, string(word(rest))
 	p.tell(record.Host, scan.Until(scan.After(rest, " on "), ": "), 0)
-	p.sink.Executor(&record.Executor{At: p.now(), ID: p.trace.executor, Gone: true})
+	p.sink.Executor(&record.Executor{At: p.now(), ID: p.trace.executor, Gone: true, Reason: scan.After(rest, ": ")})
 	p.remoteLoss(rest)
 	return true
 }

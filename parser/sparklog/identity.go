@@ -118,7 +118,8 @@ func (p *Parser) command(rest []byte) bool { return p.tell(record.LaunchCommand,
 // The Kubernetes entry point: + exec /usr/bin/tini -s -- COMMAND
 func (p *Parser) shellCommand(rest []byte) bool {
 	if !scan.Contains(rest, "org.apache.spark.") {
-		return false
+		other := scan.Contains(rest, "org.apache.hadoop.mapred") || scan.Contains(rest, "org.apache.tez.") || scan.Contains(rest, "org.apache.flink.")
+		return other && p.tellOnce(record.NotSpark)
 	}
 	if quoted := scan.After(rest, `bash -c "`); quoted != nil {
 		rest = bytes.ReplaceAll(bytes.TrimSuffix(bytes.TrimSpace(quoted), []byte(`"`)), []byte(`\"`), []byte(`"`))

@@ -58,6 +58,8 @@ var messages = []message{
 	{"Launch Command: ", (*Parser).command},
 	{"exec /", (*Parser).shellCommand},
 	{"YARN executor launch context:", (*Parser).launchContext},
+	{"Created MRAppMaster for ", hint(record.NotSpark)},
+	{"Created DAGAppMaster for ", hint(record.NotSpark)},
 	{"Successfully stopped SparkContext", eventFact(record.AppEnded)},
 	{"Driver commanded a shutdown", eventFact(record.AppEnded)},
 
@@ -99,8 +101,9 @@ func (p *Parser) message(text []byte, i int) bool {
 	if len(rest) < 4 {
 		return false
 	}
-	for _, m := range byStart[startHash(rest)] {
-		if scan.Has(rest, m.start) {
+	candidates := byStart[startHash(rest)]
+	for k := range candidates {
+		if m := &candidates[k]; scan.Has(rest, m.start) {
 			if p.header = text[:i]; m.read(p, rest[len(m.start):]) {
 				return true
 			}

@@ -26,9 +26,13 @@ type Parser struct {
 	at     record.Instant
 	// passed is the start of the last line if nothing read it, as its time may date a stack trace.
 	passed [32]byte
-	trace  traceState
-	launch launchState
-	told   [record.User + 1]bool
+	// dated is the end of the timestamp that at was read from, and datedEnd where it stood. Many
+	// lines share a second.
+	dated    [16]byte
+	datedEnd int
+	trace    traceState
+	launch   launchState
+	told     [record.User + 1]bool
 
 	fact  record.Fact
 	block record.Block
@@ -90,7 +94,7 @@ func (p *Parser) afterSeparators(text []byte) (known, inPattern bool) {
 func (p *Parser) anywhere(text []byte) bool {
 	at, clockEnd := p.findClock(text)
 	if clockEnd > 0 {
-		p.at, p.passed[0], p.trace.remote = at, 0, false
+		p.at, p.passed[0], p.datedEnd, p.trace.remote = at, 0, 0, false
 	}
 	for i := range text {
 		if i > 0 && (scan.Letter(text[i-1]) || text[i-1] == '.') || !p.message(text, i) {
@@ -131,7 +135,14 @@ func (p *Parser) findClock(text []byte) (record.Instant, int) {
 
 // now returns the time of the current line, or else of the last line that had one.
 func (p *Parser) now() record.Instant {
+	if end := p.datedEnd; end > 0 && end <= len(p.header) && [16]byte(p.header[end-16:]) == p.dated {
+		p.passed[0] = 0
+		return p.at
+	}
 	at, end := p.findClock(p.header)
+	if p.datedEnd = end; end > 0 {
+		p.dated = [16]byte(p.header[end-16:])
+	}
 	if end == 0 && p.passed[0] != 0 {
 		at, end = p.findClock(p.passed[:])
 	}
@@ -143,8 +154,9 @@ func (p *Parser) now() record.Instant {
 
 // structured reads Spark 4's JSON layout.
 func (p *Parser) structured(text []byte) {
-	line := unsafe.String(unsafe.SliceData(text), len(text)) // Nothing read from it is kept without a copy.
+	line := scan.View(text)
 	p.at, _ = p.clock.Read(text, len(`{"ts":"`))
+	p.passed[0], p.datedEnd = 0, 0
 	p.trace.remote, p.launch.open = false, false
 	for part := range bytes.SplitSeq(bytesOf(gjson.Get(line, "msg").Str), []byte{'\n'}) {
 		p.line.Text = part
