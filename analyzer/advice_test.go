@@ -126,7 +126,7 @@ func TestPlansHoldTheirInvariants(t *testing.T) {
 		if value, ok := plan.Conf[sparkconf.ExecutorOptions]; ok {
 			options = sparkconf.SplitOptions(value)
 		}
-		added := sparkconf.Options(slices.DeleteFunc(slices.Clone(options), func(option string) bool { return slices.Contains(j.options, option) }))
+		added := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return slices.Contains(j.options, option) })
 		require(slices.Equal(options[:len(unrelated)], unrelated), "the user's options changed")
 		require(options.Number("Xms") <= heap && options.Number("Xmn") < heap && options.Setting("Xmx") == nil, "the JVM would not start")
 		require(len(options.Setting("Xms")) <= 1 && len(options.Setting("NewRatio")) <= 1, "a flag stands twice")

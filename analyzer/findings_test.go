@@ -14,8 +14,8 @@ func executor(gc string, lines ...string) files {
 	return files{executorDir + "stdout": gc, executorDir + "stderr": launched("3g", 2, "-verbose:gc") + sparkLines(lines...)}
 }
 
-func unified(count int, line string) (log string) {
-	for i := range count {
+func unified(line string) (log string) {
+	for i := range 40 {
 		log += fmt.Sprintf("[%d.000s][info][gc] GC(%d) %s\n", i+1, i, line)
 	}
 	return log
@@ -55,8 +55,8 @@ func TestEachRule(t *testing.T) {
 		{"frequent-full-gc", rules.Critical, executor(storm), executor(pauses("Full GC (System.gc())", 20, 1, 3, 2, 1950)), ""},
 		{"frequent-full-gc", rules.Warning, executor(pauses(full, 5, 1, 20, 1, 900)), executor(pauses(full, 24, 1, 3600, 1, 900)), ""},
 		{"long-pause", rules.Warning, executor(pauses(young, 2, 1, 900, 6, 900)), executor(pauses(young, 2, 1, 900, 4, 900)), ""},
-		{"allocation-stall", rules.Warning, executor(unified(40, "Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 2000.000ms\n"),
-			executor(unified(40, "Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 20.000ms\n"), ""},
+		{"allocation-stall", rules.Warning, executor(unified("Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 2000.000ms\n"),
+			executor(unified("Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 20.000ms\n"), ""},
 		{"explicit-gc", rules.Warning, executor(pauses("Full GC (System.gc())", 30, 1, 10, 0.7, 900)), executor(pauses("Full GC (System.gc())", 4, 1, 1800, 0.7, 900)), rules.Info},
 		{"metaspace-gc", rules.Warning, executor(pauses("Full GC (Metadata GC Threshold)", 30, 1, 10, 0.7, 900)), executor(pauses("Full GC (Metadata GC Threshold)", 3, 1, 1, 0.1, 900)), rules.Info},
 		{"oversized-cache", rules.Warning, executor(storm, stored), executor(calm, stored), ""},
@@ -64,8 +64,8 @@ func TestEachRule(t *testing.T) {
 			executor(calm, stored, "Dropping block rdd_1_0 from memory"), rules.Info},
 		{"unused-cache", rules.Info, executor(calm, running, stored, done, ended), executor(calm, running, stored, done, "Found block rdd_1_0 locally", ended), ""},
 		{"large-broadcast", rules.Warning, executor(storm, strings.Replace(stored, "rdd_1_0", "broadcast_1", 1)), executor(calm, strings.Replace(stored, "rdd_1_0", "broadcast_1", 1)), ""},
-		{"humongous-allocation", rules.Warning, executor(unified(40, "Pause Young (Concurrent Start) (G1 Humongous Allocation) 900M->800M(3072M) 200.000ms")),
-			executor(unified(40, "Pause Young (Concurrent Start) (G1 Humongous Allocation) 900M->800M(3072M) 2.000ms")), rules.Info},
+		{"humongous-allocation", rules.Warning, executor(unified("Pause Young (Concurrent Start) (G1 Humongous Allocation) 900M->800M(3072M) 200.000ms")),
+			executor(unified("Pause Young (Concurrent Start) (G1 Humongous Allocation) 900M->800M(3072M) 2.000ms")), rules.Info},
 		{"spill", rules.Warning, executor(calm, running, "Thread 1 spilling sort data of 900.0 MiB to disk", done), executor(calm, running, "Thread 1 spilling sort data of 9.0 MiB to disk", done), rules.Info},
 		{"large-tasks", rules.Warning, executor(storm, running, "Getting 2 (70.0 MiB) non-empty blocks", done), executor(storm, running, done), ""},
 		{"full-old-generation", rules.Warning, executor(storm), executor(pauses(full, 20, 1, 3, 2, 900)), ""},

@@ -31,14 +31,15 @@ const criStamp = "2027-01-02T12:00:00.123456789Z "
 
 // fileForms are ways to save one file.
 var fileForms = map[string]func(string) string{
-	"gzip":  gzipped,
-	"zstd":  func(log string) string { return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(log), nil)) },
-	"lz4":   func(log string) string { return string(codec.EncodeLZ4Blocks([]byte(log))) },
-	"CRLF":  eachLine(func(line string) string { return line + "\r" }),
-	"CR":    func(log string) string { return strings.ReplaceAll(log, "\n", "\r") },
-	"BOM":   func(log string) string { return "\ufeff" + log },
-	"title": func(log string) string { return "Logs for the ticket [urgent]\n\n{code}\n" + log },
-	"hole":  func(log string) string { return strings.Repeat("\x00", 9000) + log },
+	"gzip":            gzipped,
+	"zstd":            func(log string) string { return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(log), nil)) },
+	"lz4":             func(log string) string { return string(codec.EncodeLZ4Blocks([]byte(log))) },
+	"CRLF":            eachLine(func(line string) string { return line + "\r" }),
+	"CR":              func(log string) string { return strings.ReplaceAll(log, "\n", "\r") },
+	"BOM":             func(log string) string { return "\ufeff" + log },
+	"title":           func(log string) string { return "Logs for the ticket [urgent]\n\n{code}\n" + log },
+	"no-break spaces": func(log string) string { return strings.ReplaceAll(log, " ", "\u00a0") },
+	"hole":            func(log string) string { return strings.Repeat("\x00", 9000) + log },
 	"UTF-16": func(log string) string {
 		return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log))
 	},

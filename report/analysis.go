@@ -253,7 +253,7 @@ func (d *Document) files(inputs analyzer.Inputs, damage []string) {
 	if others := inputs.SkippedCount - inputs.DamagedCount; others > 0 {
 		text += fmt.Sprintf(" Skipped %s: %s.", words.Count(others, "file"), cmp.Or(strings.Join(reasons, "; "), "no logs"))
 	}
-	list := append(unread, damage...)
+	list := slices.Concat(unread, damage)
 	if total := inputs.DamagedCount + len(damage); total > most {
 		list = append(list[:most:most], "... and "+words.Number(total-most)+" more; the JSON report has them.")
 	}

@@ -17,8 +17,10 @@ type canvas struct {
 
 func (c *canvas) open(height float64, description string) {
 	c.height = height
-	fmt.Fprintf(c, `<svg width="100%%" height="%.0f" role="img" aria-label="%s" overflow="visible">`, height, html.EscapeString(description))
+	c.printf(`<svg width="100%%" height="%.0f" role="img" aria-label="%s" overflow="visible">`, height, html.EscapeString(description))
 }
+
+func (c *canvas) printf(format string, values ...any) { fmt.Fprintf(&c.Builder, format, values...) }
 
 func (c *canvas) close() { c.WriteString("</svg>") }
 
@@ -32,7 +34,7 @@ func plot(height float64, description string) *canvas {
 
 // done ends a plot or a group of drawings.
 func (c *canvas) done(closing string) template.HTML {
-	return template.HTML(c.String() + closing) //nolint:gosec // Every text in it was escaped as it was drawn.
+	return template.HTML(c.String() + closing) // Every text in it was escaped as it was drawn.
 }
 
 const endPlot = "</svg></div>"
@@ -40,7 +42,7 @@ const endPlot = "</svg></div>"
 func percent(x float64) string { return fmt.Sprintf("%.2f%%", 100*x) }
 
 func (c *canvas) rect(class string, x, y, width, height float64, tip string) {
-	fmt.Fprintf(c, `<rect class="%s" x="%s" y="%.1f" width="%s" height="%.1f">`, class, percent(x), y, percent(max(0, width)), max(0, height))
+	c.printf(`<rect class="%s" x="%s" y="%.1f" width="%s" height="%.1f">`, class, percent(x), y, percent(max(0, width)), max(0, height))
 	if tip != "" {
 		c.WriteString("<title>" + html.EscapeString(tip) + "</title>")
 	}
@@ -48,7 +50,7 @@ func (c *canvas) rect(class string, x, y, width, height float64, tip string) {
 }
 
 func (c *canvas) line(class string, x1, y1, x2, y2 float64) {
-	fmt.Fprintf(c, `<line class="%s" x1="%s" y1="%.1f" x2="%s" y2="%.1f"/>`, class, percent(x1), y1, percent(x2), y2)
+	c.printf(`<line class="%s" x1="%s" y1="%.1f" x2="%s" y2="%.1f"/>`, class, percent(x1), y1, percent(x2), y2)
 }
 
 // anchor says which end of a text stands at its position.
@@ -63,16 +65,16 @@ const (
 
 // text writes a label whose middle is at y.
 func (c *canvas) text(class string, at anchor, x, y float64, label string) {
-	fmt.Fprintf(c, `<text class="%s" %s x="%s" y="%.1f">%s</text>`, class, at, percent(x), y+4, html.EscapeString(label))
+	c.printf(`<text class="%s" %s x="%s" y="%.1f">%s</text>`, class, at, percent(x), y+4, html.EscapeString(label))
 }
 
 type point struct{ x, y float64 }
 
 // path draws through points. Paths take no percentages, so it is stretched in a frame of its own.
 func (c *canvas) path(class string, points []point) {
-	fmt.Fprintf(c, `<svg viewBox="0 0 1000 %.0f" preserveAspectRatio="none"><path class="%s" d="M`, c.height, class)
+	c.printf(`<svg viewBox="0 0 1000 %.0f" preserveAspectRatio="none"><path class="%s" d="M`, c.height, class)
 	for _, p := range points {
-		fmt.Fprintf(c, "%.1f %.1f ", 1000*p.x, p.y)
+		c.printf("%.1f %.1f ", 1000*p.x, p.y)
 	}
 	c.WriteString(`"/></svg>`)
 }

@@ -93,7 +93,7 @@ func Applications(jvms []*profile.JVM, near Neighbours) map[Key][]*profile.JVM {
 	nameless = slices.DeleteFunc(nameless, isDriver)
 	for _, jvm := range nameless {
 		key, ok := near.nearest(jvm)
-		if !ok || !(jvm.HasSpark() || jvm.Place.IsWorker || jvm.Place.Executor != "" || lacksGC(key)) {
+		if belongs := jvm.HasSpark() || jvm.Place.IsWorker || jvm.Place.Executor != "" || lacksGC(key); !ok || !belongs {
 			key = Key{StandIn: jvm.Place.Pods}
 		}
 		keys = append(keys, key)

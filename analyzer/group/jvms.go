@@ -152,7 +152,7 @@ func continuesGC(earlier, later run) bool {
 }
 
 func continuesSpark(earlier, later run) bool {
-	return earlier.family == later.family && !(earlier.SparkStarted && later.SparkStarted)
+	return earlier.family == later.family && (!earlier.SparkStarted || !later.SparkStarted)
 }
 
 // pair gives the Spark lines of each JVM to its GC log.
@@ -161,7 +161,7 @@ func pair(withGC, withoutGC []run) []run {
 	taken := make([]bool, len(withGC))
 	give := func(lines run, fits func(candidate run) bool) bool {
 		for i, candidate := range withGC {
-			if !(lines.SparkStarted && (candidate.SparkStarted || taken[i])) && fits(candidate) && !differ(candidate.JVM, lines.JVM) {
+			if served := lines.SparkStarted && (candidate.SparkStarted || taken[i]); !served && fits(candidate) && !differ(candidate.JVM, lines.JVM) {
 				candidate.Merge(lines.JVM)
 				taken[i] = true
 				return true

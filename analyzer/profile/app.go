@@ -135,7 +135,7 @@ func (a *App) logs() []*JVM { return slices.Concat(a.EventLogs, a.JVMs) }
 func (a *App) gatherFacts() {
 	attempts := map[int]bool{}
 	for _, log := range a.logs() {
-		a.Facts.merge(&log.Facts)
+		a.mergeFacts(&log.Facts)
 		a.Span.merge(log.Span)
 		if log.Attempt > 0 {
 			attempts[log.Attempt] = true

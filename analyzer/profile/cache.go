@@ -146,7 +146,7 @@ func (w *witnesses) rdd(id int) *RDD {
 		rdd.Unpersisted = max(rdd.Unpersisted, reporter.Unpersisted)
 	}
 	rdd.Peak = rdd.over.Peak()
-	rdd.Parts = cmp.Or(w.description.Partitions, max(w.executors.Usage.Partitions, reporter.Usage.Partitions))
+	rdd.Parts = cmp.Or(w.description.Partitions, max(w.executors.Partitions, reporter.Partitions))
 
 	// A driver is told of no refusal. It shows as a full store, with partitions still missing.
 	expected := cmp.Or(w.description.Partitions, reporter.StageTasks)

@@ -110,7 +110,7 @@ func (n *Names) noteOptions(options sparkconf.Options) {
 	}
 }
 
-func (f *Facts) add(fact *record.Fact) {
+func (f *Facts) addFact(fact *record.Fact) {
 	switch fact.Topic {
 	case record.JVMStarted:
 		f.Started = true
@@ -229,8 +229,8 @@ func (f *Facts) addCommand(line string) {
 	}
 }
 
-// merge fills in what f lacks.
-func (f *Facts) merge(other *Facts) {
+// mergeFacts fills in what f lacks.
+func (f *Facts) mergeFacts(other *Facts) {
 	f.Role, f.ExecutorID = cmp.Or(f.Role, other.Role), cmp.Or(f.ExecutorID, other.ExecutorID)
 	f.AppID, f.AppName, f.Attempt = cmp.Or(f.AppID, other.AppID), cmp.Or(f.AppName, other.AppName), cmp.Or(f.Attempt, other.Attempt)
 	f.Spark, f.Java, f.Collector = cmp.Or(f.Spark, other.Spark), cmp.Or(f.Java, other.Java), cmp.Or(f.Collector, other.Collector)

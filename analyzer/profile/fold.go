@@ -103,7 +103,7 @@ func (f *Folder) Fact(fact *record.Fact) {
 	if fact.Topic != record.Property {
 		f.saw(fact.At, fact.Number, fact.Value)
 	}
-	f.jvm.Facts.add(fact)
+	f.jvm.addFact(fact)
 }
 
 func (f *Folder) Block(b *record.Block) {

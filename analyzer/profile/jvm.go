@@ -175,7 +175,7 @@ func (j *JVM) Merge(later *JVM) {
 			j.Files = append(j.Files, file)
 		}
 	}
-	j.Facts.merge(&later.Facts)
+	j.mergeFacts(&later.Facts)
 	j.GC.merge(&later.GC)
 	j.Work.merge(&later.Work)
 	j.Span.merge(later.Span)

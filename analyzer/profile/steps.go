@@ -53,7 +53,8 @@ func (s *Steps) move(at record.Instant, change int64) (joined bool) {
 		}
 		steps = steps[:half]
 	}
-	*s = append(steps, Step{at, level, level})
+	steps = append(steps, Step{at, level, level})
+	*s = steps
 	return joined
 }
 

@@ -167,7 +167,7 @@ var largeBroadcast = &Rule{
 			}
 			return excess(float64(jvm.Broadcasts.Largest), float64(largeBroadcastBytes))
 		})
-		if len(hit) == 0 || !s.crowded() && !(s.troubled() && hit[0].Broadcasts.Refused) || s.explained() {
+		if len(hit) == 0 || !s.troubled() || !s.crowded() && !hit[0].Broadcasts.Refused || s.explained() {
 			return nil
 		}
 		finding := about(hit, func(jvm *profile.JVM) profile.Evidence { return jvm.Broadcasts.Evidence })

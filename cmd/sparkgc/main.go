@@ -74,11 +74,12 @@ func run() int {
 	}
 	const grace = 300 * time.Millisecond // A read from a silent pipe does not notice.
 	select {
-	case <-done:
+	case err := <-done:
+		return exitCode(ctx, err)
 	case <-time.After(grace):
+		unfinished.removeAll()
+		return exitInterrupted
 	}
-	unfinished.removeAll()
-	return exitInterrupted
 }
 
 func execute(parser *kong.Kong, args []string) error {

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 )
 
@@ -22,7 +23,7 @@ type chunk struct {
 }
 
 func (c *chunk) index() {
-	c.plain = bytes.IndexByte(c.data, '\r') < 0 && bytes.IndexByte(c.data, escape) < 0 && bytes.IndexByte(c.data, 0) < 0
+	c.plain = !slices.ContainsFunc([]byte{'\r', escape, 0, noBreakSpace[0]}, func(b byte) bool { return bytes.IndexByte(c.data, b) >= 0 })
 	c.ends = c.ends[:0]
 	for at := 0; ; at++ {
 		length := bytes.IndexByte(c.data[at:], '\n')

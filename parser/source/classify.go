@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"sparkgc/parser/scan"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -76,12 +78,19 @@ func classify(name string, head []byte) kind {
 	switch {
 	case bytes.Count(start, []byte{0}) > 0 && !bytes.Contains(start, []byte("\n\x00")), !mostlyText(start):
 		return binary
-	case bytes.HasPrefix(bytes.TrimLeft(start, "{ \t\r\n"), []byte(`"schema_version"`)):
+	case isReport(start):
 		return savedReport
 	case bytes.Contains(start, []byte(ReportMark)), slices.ContainsFunc(outputStarts, func(s string) bool { return bytes.HasPrefix(start, []byte(s)) }):
 		return ownReport
 	}
 	return text
+}
+
+// isReport recognises a JSON report, also one whose keys a tool has sorted.
+func isReport(start []byte) bool {
+	firstKey := bytes.TrimLeft(start, "{ \t\r\n")
+	oneLineOfMany := bytes.Contains(start, []byte("}\n{"))
+	return !oneLineOfMany && (scan.Contains(start, `"schema_version":`) || scan.Has(firstKey, `"applications"`) || scan.Has(firstKey, `"inputs"`))
 }
 
 func mostlyText(b []byte) bool {

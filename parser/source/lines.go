@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"sparkgc/parser/codec"
+	"sparkgc/parser/scan"
 )
 
 const (
@@ -102,7 +103,10 @@ func (s *splitter) finishCarried() {
 	s.carried, s.length = s.carried[:0], 0
 }
 
-const escape = 0x1b
+const (
+	escape       = 0x1b
+	noBreakSpace = "\u00a0" // what a web page turns spaces into
+)
 
 // passClean passes on a line as a terminal would show it: without colour escapes, and with each
 // piece that a progress bar overwrote as a line of its own.
@@ -110,6 +114,9 @@ func passClean(sink LineSink, line []byte, number int) {
 	line = bytes.TrimRight(bytes.TrimLeft(line, "\x00"), "\r")
 	if bytes.IndexByte(line, escape) >= 0 {
 		line = stripEscapes(line)
+	}
+	if scan.Contains(line, noBreakSpace) {
+		line = bytes.ReplaceAll(line, []byte(noBreakSpace), []byte(" "))
 	}
 	for piece := range bytes.SplitSeq(line, []byte{'\r'}) {
 		sink.Line(piece, number)

@@ -123,7 +123,7 @@ func (p *Parser) learn(beforeLast, last byte, clockEnd int) {
 // findClock looks for a timestamp where patterns put it: first, or after a level or a name.
 func (p *Parser) findClock(text []byte) (record.Instant, int) {
 	const reach = 48
-	for i := 0; i < min(len(text), reach); i++ {
+	for i := range min(len(text), reach) {
 		if scan.Digit(text[i]) && (i == 0 || !scan.Digit(text[i-1])) {
 			if at, end := p.clock.Read(text, i); end > i {
 				return at, end
