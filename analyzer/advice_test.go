@@ -2,6 +2,7 @@ package analyzer_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -201,4 +202,27 @@ func TestSizeGrantsTheFigures(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPythonPodsAlreadyHaveMoreOverhead(t *testing.T) {
+	plan := files{
+		"etl-exec-1/0.log": launched("10g", 2) + sparkLines("Times: total = 5"),
+		"etl-driver/0.log": sparkLines("Lost executor 1 on a: ") + "\t termination reason: OOMKilled\n",
+	}.app(t).Advice
+	if got := plan.Conf[sparkconf.ExecutorOverhead]; got != "8g" {
+		t.Errorf("got %q, want twice the default of 4g", got)
+	}
+}
+
+// Each of these runs had its advice applied.
+func TestAdviceIsNotUndone(t *testing.T) {
+	runs := must(filepath.Glob("../testdata/advised/*.tar.gz"))
+	for _, path := range runs {
+		if app := analyzePaths(t, analyzer.Options{}, path).Applications[0]; !app.Advice.Empty() || app.Severity != "ok" {
+			t.Errorf("%s: %s, %s", path, app.Headline(), settings(app.Advice))
+		}
+	}
+	if len(runs) < 5 {
+		t.Errorf("only %d runs", len(runs))
+	}
 }

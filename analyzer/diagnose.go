@@ -98,7 +98,7 @@ func describeJVM(app *profile.App, jvm *profile.JVM) JVM {
 		Pauses: when(hasGC, gc.All.Count), PauseTotalS: when(hasGC, gc.All.Time.Seconds()), PauseMaxS: when(hasGC, gc.All.Max.Seconds()),
 		FullGCs: when(hasGC, gc.Fulls), ForcedFullGCs: when(hasGC, gc.Pressure.Count),
 		PausedShare:      when(timed, rounded(jvm.PausedShare())),
-		WorstStretch:     when(gc.First.Timed, rounded(gc.Stretch.Worst())),
+		WorstStretch:     when(gc.First.Timed && jvm.Observed() >= profile.StretchLength, rounded(gc.Stretch.Worst())),
 		TaskGCShare:      when(measured > 0, rounded(jvm.Measured.GCTime.Seconds()/measured)),
 		LossReason:       known(jvm.LossReason),
 		LiveBytes:        known(gc.Live().Max),

@@ -36,13 +36,6 @@ type App struct {
 	Attempts  int
 }
 
-// Incident is a failure, placed in the JVM where it happened and counted once.
-type Incident struct {
-	Failure
-	Role Role
-	JVM  string // empty when no log says which executor
-}
-
 // NewApp joins the JVMs and event logs of one application. given holds the user's own account of
 // the settings, which counts where the logs are silent.
 func NewApp(id string, logs []*JVM, given sparkconf.Properties) *App {
@@ -79,6 +72,12 @@ func (a *App) HasGC() bool { return slices.ContainsFunc(a.JVMs, (*JVM).HasGC) }
 
 // Standalone reports whether the application ran on Spark's own cluster manager.
 func (a *App) Standalone() bool { return strings.HasPrefix(a.ID, "app-") }
+
+// Kubernetes reports whether the application ran in pods.
+func (a *App) Kubernetes() bool {
+	return strings.HasPrefix(a.ID, "spark-") || strings.HasPrefix(a.Properties[sparkconf.Master], "k8s:") ||
+		slices.ContainsFunc(a.JVMs, func(jvm *JVM) bool { return jvm.Place.Pods != "" })
+}
 
 // Release returns Spark's version.
 func (a *App) Release() sparkconf.Version { return sparkconf.ParseVersion(a.Spark) }
@@ -258,45 +257,6 @@ func (a *App) gatherWork() {
 		a.Work.Concurrency = fromText.Concurrency
 	}
 	a.Stages = slices.SortedFunc(maps.Values(a.Work.stages), heavierFirst)
-}
-
-func (a *App) gatherIncidents() {
-	type key struct {
-		kind record.FailureKind
-		jvm  string
-	}
-	seen, named := map[key]bool{}, map[record.FailureKind]bool{}
-	var all []Incident
-	for _, log := range slices.Concat(a.JVMs, a.EventLogs) {
-		for _, failure := range log.Failures {
-			incident := Incident{failure, log.Role, log.ID}
-			switch {
-			case failure.Remote && failure.Executor != record.DriverID && !a.Local:
-				incident.Role, incident.JVM = Executor, attemptID(failure.Executor, log.Attempt)
-			case failure.Remote || log.Events || failure.Kind == record.ResultTooLarge:
-				incident.Role, incident.JVM = Driver, attemptID(record.DriverID, log.Attempt)
-			}
-			all = append(all, incident)
-			named[failure.Kind] = named[failure.Kind] || incident.JVM != ""
-		}
-	}
-	// A JVM's own account comes before the driver's of it.
-	slices.SortStableFunc(all, func(x, y Incident) int { return cmp.Compare(btoi(x.Remote), btoi(y.Remote)) })
-	for _, incident := range all {
-		if k := (key{incident.Kind, incident.JVM}); !seen[k] && (incident.JVM != "" || !named[k.kind]) {
-			seen[k], a.Incidents = true, append(a.Incidents, incident)
-		}
-	}
-	// An exit code adds nothing to a stated cause.
-	a.Incidents = slices.DeleteFunc(a.Incidents, func(incident Incident) bool {
-		for kind := range incident.Kind {
-			vague := incident.Kind == record.OOMExit || incident.Kind == record.Signalled || incident.Kind == record.HeartbeatLost
-			if vague && (seen[key{kind, incident.JVM}] || incident.JVM == "" && named[kind] || seen[key{kind, ""}]) {
-				return true
-			}
-		}
-		return false
-	})
 }
 
 func btoi(b bool) int {

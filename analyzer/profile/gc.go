@@ -20,7 +20,7 @@ type GC struct {
 	Stalls    Tally
 	Fulls     int // whatever the cause
 	Repeats   int // forced Full GCs within FullGCGap of the one before
-	Overflows int
+	Overflows int // collections whose survivors found no room
 
 	First, Last Moment
 	Allocated   int64 // bytes, between First and Last

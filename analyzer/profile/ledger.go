@@ -41,7 +41,7 @@ type holding struct {
 // Usage is what happened to the blocks of an RDD.
 type Usage struct {
 	Stores, Refusals, Evictions, DiskWrites, Hits int
-	StoredBytes, RefusedBytes, LargestBlock       int64
+	StoredBytes, RefusedBytes                     int64
 	MeasuredRefusals                              int  // those that say how much was computed
 	Squeezed                                      bool // a block left no room for another like it
 	Coarse                                        bool
@@ -74,7 +74,7 @@ func (u *Usage) merge(other *Usage) {
 	u.Hits += other.Hits
 	u.StoredBytes += other.StoredBytes
 	u.RefusedBytes += other.RefusedBytes
-	u.LargestBlock, u.Partitions = max(u.LargestBlock, other.LargestBlock), max(u.Partitions, other.Partitions)
+	u.Partitions = max(u.Partitions, other.Partitions)
 	u.Squeezed, u.Coarse = u.Squeezed || other.Squeezed, u.Coarse || other.Coarse
 	u.Born = min(cmp.Or(u.Born, other.Born), cmp.Or(other.Born, u.Born))
 	u.Unpersisted, u.StageTasks = max(u.Unpersisted, other.Unpersisted), cmp.Or(u.StageTasks, other.StageTasks)
@@ -158,7 +158,7 @@ func (h *holding) store(file string, b *record.Block) {
 	}
 	h.move(b.At, b.Bytes-blocks[int32(b.Partition)])
 	blocks[int32(b.Partition)] = b.Bytes
-	h.Stores, h.StoredBytes, h.LargestBlock = h.Stores+1, h.StoredBytes+b.Bytes, max(h.LargestBlock, b.Bytes)
+	h.Stores, h.StoredBytes = h.Stores+1, h.StoredBytes+b.Bytes
 	h.Squeezed, h.Unpersisted = h.Squeezed || b.Free >= 0 && b.Free < b.Bytes, 0
 	h.FirstStore.setOnce(file, b.Pos)
 }

@@ -16,7 +16,6 @@ type paused struct{ all, forced int32 }
 // last seconds that it saw, so that a stretch across two rotated files is found too.
 type Stretch struct {
 	worst       paused
-	WorstEnd    int64 // seconds on the JVM's clock
 	head, ring  [stretchSeconds]paused
 	sum         paused
 	first, last int64
@@ -67,14 +66,11 @@ func (s *Stretch) addSecond(at int64, share paused) {
 	if s.last-s.first < stretchSeconds {
 		s.head[s.last-s.first] = *slot
 	}
-	s.noteWorst(s.sum, s.last+1)
+	s.noteWorst(s.sum)
 }
 
-func (s *Stretch) noteWorst(sum paused, end int64) {
-	if sum.all > s.worst.all {
-		s.worst.all, s.WorstEnd = sum.all, end
-	}
-	s.worst.forced = max(s.worst.forced, sum.forced)
+func (s *Stretch) noteWorst(sum paused) {
+	s.worst = paused{max(s.worst.all, sum.all), max(s.worst.forced, sum.forced)}
 }
 
 func (s *Stretch) merge(later *Stretch) {
@@ -86,7 +82,7 @@ func (s *Stretch) merge(later *Stretch) {
 			s.addSecond(later.first+int64(i), share)
 		}
 	}
-	s.noteWorst(later.worst, later.WorstEnd)
+	s.noteWorst(later.worst)
 	if later.last-later.first >= stretchSeconds {
 		s.ring, s.sum, s.last = later.ring, later.sum, later.last
 	}

@@ -48,7 +48,6 @@ type Stage struct {
 	Name                        string
 	Tasks                       int // as announced, or else as far as the task numbers go
 	Done                        TaskTimes
-	Slowest                     time.Duration
 	Spills                      Spills
 	ReadsShuffle                bool
 	ShuffleBytes, LargestRead   int64
@@ -60,7 +59,7 @@ func (s *Stage) merge(other *Stage) {
 	s.Name, s.Tasks, s.ReadsShuffle = cmp.Or(s.Name, other.Name), max(s.Tasks, other.Tasks), s.ReadsShuffle || other.ReadsShuffle
 	s.Done.merge(other.Done)
 	s.Spills.merge(other.Spills)
-	s.Slowest, s.LargestRead = max(s.Slowest, other.Slowest), max(s.LargestRead, other.LargestRead)
+	s.LargestRead = max(s.LargestRead, other.LargestRead)
 	s.ShuffleBytes += other.ShuffleBytes
 	s.ResultBytes += other.ResultBytes
 	s.Results += other.Results
@@ -152,7 +151,7 @@ func (w *Work) done(t *record.Task, took time.Duration) *Stage {
 	stage := w.stage(t.Stage)
 	w.Tasks.merge(TaskTimes{1, took})
 	stage.Done.merge(TaskTimes{1, took})
-	stage.Slowest, stage.ResultBytes, stage.Results = max(stage.Slowest, took), stage.ResultBytes+t.ResultBytes, stage.Results+1
+	stage.ResultBytes, stage.Results = stage.ResultBytes+t.ResultBytes, stage.Results+1
 	return stage
 }
 

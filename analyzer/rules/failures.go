@@ -170,7 +170,7 @@ var executorLost = &Rule{
 		if finding.Severity = Info; s.app.Failed {
 			finding.Severity = Warning
 		}
-		finding.Summary = who + " got lost, for a reason that these logs do not show"
+		finding.Summary = who + " got lost, and no log blames memory"
 		finding.Details = []string{"Exit codes 137 and 143 follow a heap OOM, the kernel's OOM killer, preemption and shutdown alike."}
 		if hit[0].Kind == record.HeartbeatLost {
 			finding.Details = []string{"Heartbeats stopped, as they do in a long pause, a dead host or a network fault."}

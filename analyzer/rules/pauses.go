@@ -112,9 +112,10 @@ var frequentFullGC = &Rule{
 		finding := about(hit, func(jvm *profile.JVM) profile.Evidence { return jvm.GC.Pressure.Longest })
 		var all profile.Tally
 		var left int64
+		overflows := 0
 		for _, jvm := range hit {
 			all.Merge(jvm.GC.Pressure)
-			left += jvm.GC.Compacted.Sum
+			left, overflows = left+jvm.GC.Compacted.Sum, overflows+jvm.GC.Overflows
 			if jvm.JudgedShare(&jvm.GC.Pressure) >= fullLifeCritical || jvm.GC.Stretch.WorstForced() >= fullStretchCritical {
 				finding.Severity = Critical
 			}
@@ -127,6 +128,9 @@ var frequentFullGC = &Rule{
 			detail += fmt.Sprintf(" and left %s in use on average", words.Size(left/int64(all.Count)))
 		}
 		finding.Details, finding.symptom, finding.Needs = []string{detail + "."}, true, []Need{{Want: LessGC}}
+		if overflows > 0 {
+			finding.Details = append(finding.Details, "In "+words.Count(overflows, "collection")+" the surviving objects found no room.")
+		}
 		return finding
 	},
 }

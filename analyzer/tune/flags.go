@@ -1,13 +1,9 @@
 package tune
 
 import (
-	"fmt"
-	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
-	"sparkgc/analyzer/profile"
 	"sparkgc/analyzer/rules"
 	"sparkgc/analyzer/words"
 	"sparkgc/parser/record"
@@ -58,76 +54,6 @@ func (s *solver) writeFlags() {
 			s.note("Remove " + option + " from spark.executor.defaultJavaOptions, where it would still override NewRatio.")
 		}
 	}
-}
-
-// chooseCollector changes the collector in the two cases where that clearly wins.
-func (s *solver) chooseCollector() {
-	var flag, why string
-	side := *s.side
-	switch long := slices.IndexFunc(s.needs, func(n need) bool { return n.ID == rules.LongPause && n.Severity == rules.Critical }); {
-	case side.Collector == record.Serial && side.Cores > 1 && s.wants(rules.LessGC):
-		side.Collector, flag = record.Parallel, "-XX:+UseParallelGC"
-		why = fmt.Sprintf("Serial GC collects with one of the %d cores while the others wait.", side.Cores)
-	case side.Collector == record.Parallel && side.Origins.Collector == profile.Read && long >= 0 && side.Java >= 8:
-		side.Collector, flag = record.G1, "-XX:+UseG1GC"
-		why = "One Full GC of this heap can outlast Spark's timeouts; G1 cleans the old generation in short pauses."
-	default:
-		return
-	}
-	// Turning the old one off by name also covers options set where the user cannot remove them.
-	for _, option := range s.side.InForce {
-		if (sparkconf.Options{option}).Collector() != "" {
-			s.flags.Remove = append(s.flags.Remove, option)
-		}
-	}
-	if old := map[record.Collector]string{record.Serial: "UseSerialGC", record.Parallel: "UseParallelGC"}[s.side.Collector]; !s.side.OptionsKnown ||
-		s.side.Properties.DefaultOptions().Collector() != "" {
-		s.flags.Add = append(s.flags.Add, "-XX:-"+old)
-	}
-	s.flags.Add = append(s.flags.Add, flag)
-	s.noteFlag("collector", s.side.Collector.Title(), side.Collector.Title(), why, s.answers(rules.LessGC))
-	s.chosen.Collector = side.Collector
-}
-
-// tuneG1 frees the young generation, sizes the regions and sets when marking starts.
-func (s *solver) tuneG1() {
-	if s.chosen.Collector != record.G1 || !s.troubled() {
-		return
-	}
-	pins := append([]string{"NewRatio"}, sparkconf.YoungSizeFlags...)
-	if pinned := s.side.InForce.Setting(pins...); pinned != nil && (s.wants(rules.LessGC) || s.chosen.Heap < s.side.Heap) {
-		s.removeFlags(pins...)
-		s.noteFlag(sparkconf.FlagName(pinned[0]), pinned[0], "removed", "It pins G1's young generation, which otherwise follows the load.", s.memoryAnswers())
-	}
-	if s.wants(rules.LargerRegions) && s.wants(rules.LessGC) {
-		s.enlargeRegions()
-	}
-	// From JDK 9 on, G1 finds this threshold by itself.
-	const defaultThreshold, headroom, highest, flag = 45, 10, 75, "InitiatingHeapOccupancyPercent"
-	present := int(s.side.InForce.Number(flag))
-	if present == 0 {
-		present = defaultThreshold
-	}
-	live := int(100 * s.chosen.demand.live(s.chosen.Layout) / s.chosen.Heap)
-	if wanted := min(highest, (live+headroom+4)/5*5); s.side.Java <= 8 && live > present && wanted > present && !s.wants(rules.SurviveOOM) {
-		s.setFlag(sparkconf.Flag(flag, wanted), strconv.Itoa(present),
-			fmt.Sprintf("Live data is %d%% of the heap. With the threshold below that, G1 marks without rest.", live), s.memoryAnswers(), flag)
-	}
-}
-
-// enlargeRegions takes the largest size that leaves enough regions, as logs do not give the objects' size.
-func (s *solver) enlargeRegions() {
-	region := min(sparkconf.MaxRegion, int64(1)<<(bits.Len64(uint64(max(1, s.chosen.Heap/fewestRegions)))-1))
-	if region <= s.side.Region {
-		if s.each(rules.LargerRegions)[0].Severity != rules.Info {
-			s.unmet(fmt.Sprintf("G1's regions are as large as this heap allows. Split the objects of over %s, or use Parallel GC, which has no such limit.",
-				words.Size(s.side.Region/2)))
-		}
-		return
-	}
-	s.setFlag("-XX:G1HeapRegionSize="+sparkconf.FormatSize(region), sparkconf.FormatSize(s.side.Region),
-		fmt.Sprintf("Objects under %s become ordinary ones, and the heap still has %d regions.", words.Size(region/2), s.chosen.Heap/region),
-		s.answers(rules.LargerRegions), "G1HeapRegionSize")
 }
 
 func (s *solver) metadataFlag(prefix string) string {

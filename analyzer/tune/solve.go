@@ -7,6 +7,7 @@ import (
 
 	"sparkgc/analyzer/profile"
 	"sparkgc/analyzer/rules"
+	"sparkgc/parser/record"
 	"sparkgc/parser/sparkconf"
 )
 
@@ -19,10 +20,12 @@ type solver struct {
 	model  *model
 	needs  []need
 
-	flags    FlagChange
-	overhead int64 // as advised; 0 leaves it alone
-	cores    int
-	chosen   candidate
+	flags          FlagChange
+	overhead       int64 // when it is a fixed size
+	overheadFactor float64
+	changed        bool
+	cores          int
+	chosen         candidate
 }
 
 // need is a rules.Need with the finding that states it.
@@ -61,6 +64,7 @@ func Solve(app *profile.App, findings []*rules.Finding, limits Limits) *Plan {
 		s.quietHarmlessPauses(tuning, remaining)
 		s.turnOnLogging(workers.wants(rules.GCLogging))
 		s.writeFlags()
+		s.writeUnmet(s.changed || len(s.flags.Add) > 0)
 	}
 	workers.writeEffect()
 	return plan
@@ -98,6 +102,7 @@ func (s *solver) memoryAnswers() []rules.ID {
 }
 
 func (s *solver) solve() {
+	s.readOverhead()
 	unused := map[int]bool{}
 	for _, n := range s.each(rules.DropCache) {
 		unused[n.RDD.ID] = !s.limits.NoCodeChanges
@@ -137,7 +142,7 @@ func (s *solver) solve() {
 	s.writeHeap(b)
 	s.tuneG1()
 	s.lightenUnmeasuredCache()
-	s.writeUnmet(len(s.plan.Changes) > changes)
+	s.changed = len(s.plan.Changes) > changes
 }
 
 func (s *solver) bounds() bounds {
@@ -178,7 +183,10 @@ func (s *solver) shrink(enough int64, b bounds) candidate {
 	unchanged := s.model.strategy(func(cached) treatment { return keep })
 	present := s.chosen
 	present.strategy = &unchanged
-	for heap := roundHeap(enough); heap < s.side.Heap && heap <= b.most; heap += heapStep(heap) {
+	if s.side.Collector == record.G1 && (s.side.Worst.GC.Humongous.Count > 0 || s.side.InForce.Setting("G1HeapRegionSize") != nil) {
+		enough = max(enough, fewestRegions*s.side.Region) // The job has objects that smaller regions would make humongous.
+	}
+	for heap := roundHeap(enough); heap <= s.side.Heap*2/3 && heap <= b.most; heap += heapStep(heap) {
 		c := present
 		if c.Heap, c.Committed = heap, true; c.YoungSize > 0 {
 			c.YoungSize, c.NewRatio = 0, sparkconf.DefaultNewRatio
@@ -187,6 +195,7 @@ func (s *solver) shrink(enough int64, b bounds) candidate {
 			return c
 		}
 	}
+	s.note("The heap is left as it is: the job allocates so fast that a much smaller one would slow it.")
 	return present
 }
 
@@ -208,12 +217,12 @@ func (s *solver) writeEffect() {
 	}
 	s.plan.Advised = s.budget(s.chosen)
 	s.plan.Effect = &Effect{Memory: float64(s.plan.Advised.Total()) / float64(s.plan.Now.Total())}
-	if s.app.Failed || len(s.app.Incidents) > 0 || s.side.Worst.Observed() == 0 || !s.side.HasGC() {
+	if s.app.Failed || len(s.app.Incidents) > 0 || s.side.Worst.Observed() == 0 || !s.side.HasGC() || !s.changed && len(s.flags.Add) == 0 {
 		return
 	}
 	// The model leaves out the collector's concurrent work, and what humongous objects cost between
 	// pauses, so it errs low.
-	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2, 5
+	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2, 6
 	gain, upper := max(1, s.model.busy/s.model.time(s.chosen)), float64(above)
 	if s.plan.Answers(rules.Humongous) && s.side.Worst.GC.Pressure.Count > 0 {
 		upper = aboveWithRegions

@@ -151,8 +151,8 @@ func (s *solver) writeLevels(chosen candidate) {
 		case c.unused:
 			s.setLevel(c.RDD, "NONE", "Nothing reads it again, so caching it only costs time and "+words.Size(c.Whole)+".", s.answers(rules.DropCache))
 		case treatment == drop:
-			s.setLevel(c.RDD, "NONE", fmt.Sprintf("Computing a partition again takes about %s; keeping it serialized would cost %s a read.",
-				words.Seconds(block*c.recompute), words.Seconds(block*s.model.copyCost*(kryoReadCost+kryoWriteCost/max(1, c.rereads)))), s.memoryAnswers())
+			s.setLevel(c.RDD, "NONE", fmt.Sprintf("A miss costs %s, about %s of it to compute the block; a serialized cache would cost %s a read.",
+				words.Seconds(block*c.miss), words.Seconds(block*c.recompute), words.Seconds(block*s.model.copyCost*(kryoReadCost+kryoWriteCost/max(1, c.rereads)))), s.memoryAnswers())
 			s.note(fmt.Sprintf("If RDD %d must stay cached, as when its source is costly to others or will be read more often, "+
 				"use MEMORY_AND_DISK_SER with Kryo and keep the heap.", c.ID))
 		case treatment == serialize:

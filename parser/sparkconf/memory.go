@@ -15,11 +15,12 @@ const (
 	MinHeap = 640 * record.MiB
 	// MaxCompressedHeap is the largest round heap with compressed object pointers.
 	MaxCompressedHeap = 31 * record.GiB
+	// PodOverheadFactor is the default for Python and R on Kubernetes.
+	PodOverheadFactor = 0.4
 	MaxRegion         = 32 * record.MiB
 
 	minOverhead           = 384 * record.MiB
 	defaultOverheadFactor = 0.1
-	cmsYoungPerThread     = 64 * record.MiB * 13 / 10
 )
 
 // DefaultFraction returns the default of spark.memory.fraction.
@@ -51,7 +52,6 @@ type Layout struct {
 	Committed bool  // -Xms equals -Xmx
 	NewRatio  int   // 0 when not set
 	YoungSize int64 // fixed by -Xmn, or as seen in the log; it overrides NewRatio
-	Threads   int   // GC threads; 0 when unknown
 	Fraction  float64
 }
 
@@ -64,8 +64,6 @@ func (l Layout) Young() int64 {
 		return min(l.YoungSize, l.Heap)
 	case l.NewRatio > 0:
 		return l.Heap / int64(l.NewRatio+1)
-	case l.Collector == record.CMS && l.Threads > 0:
-		return min(l.Heap/(DefaultNewRatio+1), cmsYoungPerThread*int64(l.Threads))
 	}
 	return l.Heap / (DefaultNewRatio + 1)
 }

@@ -25,8 +25,6 @@ const (
 	MaxResultSize      Key = "spark.driver.maxResultSize"
 	MemoryFraction     Key = "spark.memory.fraction"
 	OffHeapSize        Key = "spark.memory.offHeap.size"
-	OffHeapEnabled     Key = "spark.memory.offHeap.enabled"
-	PythonMemory       Key = "spark.executor.pyspark.memory"
 	OverheadFactor     Key = "spark.executor.memoryOverheadFactor"
 	Serializer         Key = "spark.serializer"
 	Parallelism        Key = "spark.default.parallelism"
@@ -45,11 +43,11 @@ const (
 const Kryo = "org.apache.spark.serializer.KryoSerializer"
 
 var (
-	mebibyteKeys = []Key{ExecutorMemory, ExecutorOverhead, DriverMemory, DriverOverhead, MaxResultSize, PythonMemory, legacyYarnOverhead}
+	mebibyteKeys = []Key{ExecutorMemory, ExecutorOverhead, DriverMemory, DriverOverhead, MaxResultSize, legacyYarnOverhead}
 	byteKeys     = []Key{OffHeapSize, AdvisorySize}
 	countKeys    = []Key{ExecutorCores, ExecutorInstances, Parallelism, CoresMax}
 	textKeys     = []Key{
-		ExecutorOptions, DriverOptions, MemoryFraction, OffHeapEnabled, OverheadFactor, Serializer, ShufflePartitions,
+		ExecutorOptions, DriverOptions, MemoryFraction, OverheadFactor, Serializer, ShufflePartitions,
 		AdaptiveEnabled, DynamicAllocation, Master, PeriodicGC, executorDefaults,
 	}
 )

@@ -80,7 +80,6 @@ func (p *Parser) resourceProfile(rest []byte) bool {
 	for name, key := range map[string]string{
 		"memoryOverhead": "spark.executor.memoryOverhead",
 		"offHeap":        "spark.memory.offHeap.size",
-		"pyspark.memory": "spark.executor.pyspark.memory",
 	} {
 		if amount := word(scan.After(rest, "name: "+name+", amount: ")); len(amount) > 0 {
 			p.sink.Fact(&record.Fact{Pos: p.line, Topic: record.Property, Name: key, Value: string(amount) + "m"})

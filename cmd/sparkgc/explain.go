@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os"
+
+	"sparkgc/report"
+)
+
+type explainCommand struct {
+	Finding string `arg:"" optional:"" predictor:"finding" help:"A finding's id. Without one, all are listed."`
+}
+
+func (*explainCommand) Help() string { return "Example:\n\n  sparkgc explain frequent-full-gc" }
+
+func (c *explainCommand) Run() error {
+	if c.Finding == "" {
+		return show(report.Index())
+	}
+	rule, err := findRule(c.Finding)
+	if err != nil {
+		return err
+	}
+	return show(report.Explain(rule))
+}
+
+func show(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return err
+}
