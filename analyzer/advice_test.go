@@ -226,3 +226,15 @@ func TestAdviceIsNotUndone(t *testing.T) {
 		t.Errorf("only %d runs", len(runs))
 	}
 }
+
+func TestTheEventLogDoesNotChangeTheAdvice(t *testing.T) {
+	for _, name := range []string{"driver-oom", "executor-oom", "cache-old-gen", "shuffle-spill", "humongous", "broadcast", "dataframe-cache"} {
+		logs := realRun(name, "logs")
+		alone, joined := logs.app(t).Advice, logs.with(realRun(name, "events").each(func(file, content string) (string, string) { return "events/" + file, content })).app(t).Advice
+		for key, value := range alone.Conf {
+			if joined.Conf[key] != value {
+				t.Errorf("%s: %s is %q, and %q with the event log", name, key, value, joined.Conf[key])
+			}
+		}
+	}
+}

@@ -79,6 +79,9 @@ func describeFindings(findings []*rules.Finding) ([]Finding, []Story) {
 	return described, stories
 }
 
+// inSeconds divides once, so that JSON shows 2.955 where Duration.Seconds gives 2.9550000000000001.
+func inSeconds(d time.Duration) float64 { return float64(d) / float64(time.Second) }
+
 // rounded keeps the digits of a ratio that mean something.
 func rounded(share float64) float64 { return math.Round(share*1e4) / 1e4 }
 
@@ -94,11 +97,11 @@ func describeJVM(app *profile.App, jvm *profile.JVM) JVM {
 	measured := jvm.Measured.Tasks.Time.Seconds()
 	return JVM{
 		ID: jvm.ID, Role: jvm.Role, Files: slices.Clone(jvm.Files), Collector: known(cmp.Or(jvm.Collector, jvm.Flags.Collector())),
-		HeapMaxBytes: known(heap), UptimeS: known(jvm.Age().Round(time.Millisecond).Seconds()),
-		Pauses: when(hasGC, gc.All.Count), PauseTotalS: when(hasGC, gc.All.Time.Seconds()), PauseMaxS: when(hasGC, gc.All.Max.Seconds()),
+		HeapMaxBytes: known(heap), UptimeS: known(inSeconds(jvm.Age().Round(time.Millisecond))),
+		Pauses: when(hasGC, gc.All.Count), PauseTotalS: when(hasGC, inSeconds(gc.All.Time)), PauseMaxS: when(hasGC, inSeconds(gc.All.Max)),
 		FullGCs: when(hasGC, gc.Fulls), ForcedFullGCs: when(hasGC, gc.Pressure.Count),
 		PausedShare:      when(timed, rounded(jvm.PausedShare())),
-		WorstStretch:     when(gc.First.Timed && jvm.Observed() >= profile.StretchLength, rounded(gc.Stretch.Worst())),
+		WorstStretch:     when(gc.First.Timed && gc.Last.End()-origin(jvm) >= profile.StretchLength.Microseconds(), rounded(gc.Stretch.Worst())),
 		TaskGCShare:      when(measured > 0, rounded(jvm.Measured.GCTime.Seconds()/measured)),
 		LossReason:       known(jvm.LossReason),
 		LiveBytes:        known(gc.Live().Max),
@@ -137,7 +140,7 @@ func describeStages(app *profile.App) []Stage {
 		}
 		mean := float64(stage.ShuffleBytes) / float64(max(1, stage.Done.Count))
 		stages = append(stages, Stage{
-			ID: stage.ID, Name: known(stage.Name), Tasks: stage.Tasks, TaskTimeS: stage.Done.Time.Seconds(), SpillBytes: stage.Spills.Bytes,
+			ID: stage.ID, Name: known(stage.Name), Tasks: stage.Tasks, TaskTimeS: inSeconds(stage.Done.Time), SpillBytes: stage.Spills.Bytes,
 			ShuffleReadBytes: known(stage.ShuffleBytes), Skew: when(mean > 0, math.Round(float64(stage.LargestRead)/mean*10)/10),
 		})
 	}
@@ -155,8 +158,8 @@ func total(app *profile.App, memory *tune.Budget) Totals {
 	}
 	hasGC, cache, workers := app.HasGC(), &app.Cache, app.Workers
 	totals := Totals{
-		Failed: app.Failed || !app.Ended && slices.ContainsFunc(app.Incidents, func(i profile.Incident) bool { return i.Kind < record.Signalled }), DurationS: known(app.Duration.Round(time.Millisecond).Seconds()),
-		PausedShare: pausedShare(app), PauseTotalS: when(hasGC, all.Time.Seconds()), PauseMaxS: when(hasGC, all.Max.Seconds()),
+		Failed: app.Failed || !app.Ended && slices.ContainsFunc(app.Incidents, func(i profile.Incident) bool { return i.Kind < record.Signalled }), DurationS: known(inSeconds(app.Duration.Round(time.Millisecond))),
+		PausedShare: pausedShare(app), PauseTotalS: when(hasGC, inSeconds(all.Time)), PauseMaxS: when(hasGC, inSeconds(all.Max)),
 		FullGCs: when(hasGC, fulls), ForcedFullGCs: when(hasGC, forced), Percentiles: []Percentile{}, SpillBytes: app.Work.Spills.Bytes,
 		CacheFit:     when(cache.Demand > 0, rounded(min(1, float64(cache.Peak)/float64(cache.Demand)))),
 		StorageBytes: when(workers.Origins.Heap != profile.Assumed, workers.Capacity*int64(workers.Count)),
@@ -166,7 +169,7 @@ func total(app *profile.App, memory *tune.Budget) Totals {
 	}
 	percents := []float64{50, 90, 99}
 	for i, length := range spread.Percentiles(percents...) {
-		totals.Percentiles = append(totals.Percentiles, Percentile{percents[i], min(length, all.Max).Seconds()})
+		totals.Percentiles = append(totals.Percentiles, Percentile{percents[i], inSeconds(min(length, all.Max))})
 	}
 	return totals
 }

@@ -47,6 +47,7 @@ var legacyExamples = []example{
 	{"torn in the middle", "3.000: [GC (Allocation Failure) [PSYoungGen: 80\n" + youngAt5 + youngAt9, "damage at 1\n" + readAt5 + readAt9},
 	{"a tail written twice", youngAt5 + youngAt9 + youngAt5 + youngAt9, readAt5 + readAt9},
 	{"a cut record glued to a repeated end", youngAt9 + "12.000: [GC (Allocation Failure) " + youngAt9[len("9.000: [GC (Allocation Failure) "):], readAt9 + "damage at 2"},
+	{"other text in brackets", info + "[GCS upload] done\n[GCP] note: look for \"[GC\" lines\n" + youngAt5, readAt5},
 	{"a restart", youngAt9 + youngAt5, readAt9 + "replaced\n" + readAt5},
 }
 
@@ -64,6 +65,8 @@ var unifiedExamples = []example{
 	{"ZGC", "[3.000s][info][gc,phases] GC(1) y: Pause Mark End 0.020ms\n[3.500s][info][gc,phases] GC(1) y: Concurrent Relocate 400.000ms\n[3.600s][info][gc] Allocation Stall (main) 100.000ms\n" +
 		"[4.000s][info][gc] GC(1) Minor Collection (Allocation Rate) 8M(100%)->2M(25%) 1.000s\n[9.000s][info][gc,stats] Phase: Pause Mark End 0.020 / 0.020 ms",
 		"phase 20µs at 2.99998s\nstall allocation 100ms at 3.5s\ncycle 0s at 4s heap 8192>2048"},
+	{"ZGC at level debug", "[3.000s][debug][gc,phases] GC(1) Pause Roots Setup (VM Thread) 0.004ms\n[3.000s][debug][gc,phases] GC(1) Pause Roots (ZWorker#0) 0.002ms\n" +
+		"[3.000s][info][gc,phases] GC(1) Y: Pause Mark End 0.005ms\n[3.000s][info][gc,phases] GC(1) O: Pause Mark End 0.005ms", "phase 5µs at 2.999995s\nphase 5µs at 2.999995s"},
 	{"Shenandoah", "[2.030s][info][gc] GC(3) Pause Degenerated GC (Mark) 9M->5M(9M) 30.000ms\n[3.050s][info][gc] GC(4) Pause Full 9M->6M(9M) 50.000ms",
 		"degenerated 30ms at 2s heap 9216>5120\nfull 50ms at 3s heap 9216>6144"},
 	{"cut off", "[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 9M->4M(9M) 12.3", "damage at 1"},

@@ -255,6 +255,12 @@ func (a *App) gatherWork() {
 			a.Work.Spills.First = fromText.Spills.First
 		}
 		a.Work.Concurrency = fromText.Concurrency
+		for id, told := range fromText.stages { // A driver that is out of memory logs no more events.
+			stage := cmp.Or(a.Work.stages[id], &Stage{})
+			if stage.Tasks = max(stage.Tasks, told.Tasks); told.ResultBytes > stage.ResultBytes {
+				stage.ResultBytes, stage.Results = told.ResultBytes, told.Results
+			}
+		}
 	}
 	a.Stages = slices.SortedFunc(maps.Values(a.Work.stages), heavierFirst)
 }

@@ -3,6 +3,7 @@ package gclog
 
 import (
 	"bytes"
+	"hash/crc32"
 	"time"
 
 	"sparkgc/parser/record"
@@ -113,6 +114,9 @@ func (p *Parser) newJVM(topic record.Topic, line int) {
 }
 
 func markOf(c *record.Collection) mark {
+	if !c.Heap.Known { // Two of ZGC's pauses can share a millisecond and a length.
+		return mark{c.Uptime, c.Duration, c.Wall, c.Number, int64(crc32.ChecksumIEEE(c.Text[:min(len(c.Text), maxQuote)]))}
+	}
 	return mark{c.Uptime, c.Duration, c.Wall, c.Number, c.Heap.After}
 }
 

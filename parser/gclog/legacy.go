@@ -25,6 +25,7 @@ type draft struct {
 	depth     int // 0 when no record is open
 	areas     [maxDepth]area
 	quote     []byte
+	placed    bool // it stood where a JVM puts a record: after stamps, or first on its line
 	borrowed  bool // Text still points into the line
 }
 
@@ -276,7 +277,7 @@ func (p *Parser) begin(b []byte, i, line int, seen *stamps) *draft {
 	d := &s.current
 	d.Collection = record.Collection{Pos: record.Pos{Line: line, Text: b}}
 	d.collector, d.depth, d.areas[0], d.borrowed = "", 1, wholeHeap, true
-	if seen.end == i {
+	if d.placed = seen.end == i; d.placed {
 		if d.HasUptime = seen.hasTime; seen.hasTime {
 			d.Uptime = time.Duration(seen.uptime.Times(int64(time.Second)))
 		}
@@ -287,9 +288,16 @@ func (p *Parser) begin(b []byte, i, line int, seen *stamps) *draft {
 	return d
 }
 
+// tornDraft counts a record that never ended, unless it was only other text such as "[GCS upload]".
+func (p *Parser) tornDraft(d *draft) {
+	if d.placed && (d.HasUptime || d.Wall != 0 || p.count > 0) || d.Cause != record.Unstated || d.Young.Known || d.Heap.Known {
+		p.torn(d.Line)
+	}
+}
+
 func (p *Parser) dropOuter() {
 	if outer := &p.legacy.outer; outer.depth > 0 {
-		p.torn(outer.Line)
+		p.tornDraft(outer)
 		outer.depth = 0
 	}
 }
@@ -304,7 +312,7 @@ func (p *Parser) closeBracket(i int, seen *stamps) {
 		return
 	}
 	if seen.timedAt != i || i == 0 {
-		p.torn(d.Line)
+		p.tornDraft(d)
 		return
 	}
 	d.Duration = seen.duration
@@ -334,7 +342,7 @@ func (p *Parser) flushLegacy() {
 	p.dropOuter()
 	// The start of a cut record, glued to a second copy of the end of the one before, looks whole.
 	if s.current.depth > 0 || s.waiting && s.suspect && markOf(&s.current.Collection) != p.last {
-		p.torn(s.current.Line)
+		p.tornDraft(&s.current)
 		s.current.depth, s.waiting = 0, false
 	}
 	p.release()

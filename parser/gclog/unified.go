@@ -175,6 +175,9 @@ func (p *Parser) readPause(at record.Pos, decorations, name []byte) {
 		}
 		return
 	}
+	if name[0] != 'Y' && (scan.Contains(name, "(VM Thread)") || scan.Contains(name, "Worker#")) {
+		return // At level debug, ZGC times the parts of a pause under names that begin alike.
+	}
 	c := &u.pause
 	*c = u.details
 	u.details = record.Collection{}

@@ -46,8 +46,9 @@ func ParseCommand(line string) (Command, bool) {
 			options = slices.Delete(options, i, min(i+2, len(options)))
 		}
 	}
-	if len(options) > 0 && options[0] == "-server" { // YARN's launcher adds it.
-		options = options[1:]
+	// What stands before the heap's size on YARN is the launcher's own (ExecutorRunnable.prepareCommand).
+	if heap := slices.IndexFunc(options, func(option string) bool { return FlagName(option) == "Xmx" }); heap > 0 && options[0] == "-server" {
+		options = options[heap:]
 	}
 	class := words[main]
 	cores, _ := strconv.ParseInt(argument("--cores"), 10, 16)

@@ -44,7 +44,7 @@ func TestCommandKeepsOnlyTheUsersOptions(t *testing.T) {
 		line, want string
 		verbatim   bool
 	}{
-		{`$JAVA_HOME/bin/java -server -Xmx2048m '-Dx=a b' -Djava.io.tmpdir=$PWD/tmp -Dspark.a=b -XX:OnOutOfMemoryError='kill %p'` + backend, `"-Dx=a b"`, true},
+		{`$JAVA_HOME/bin/java -server -XX:ActiveProcessorCount=4 -Xmx2048m '-Dx=a b' -Djava.io.tmpdir=$PWD/tmp -Dspark.a=b -XX:OnOutOfMemoryError='kill %p'` + backend, `"-Dx=a b"`, true},
 		{`java -Xmx2g -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED` + backend,
 			"--add-opens=java.base/java.time=ALL-UNNAMED", true},
 		{`java -Xmx2g -XX:+IgnoreUnrecognizedVMOptions '-XX:OnOutOfMemoryError=kill -9 %p'` + backend, `-XX:+IgnoreUnrecognizedVMOptions "-XX:OnOutOfMemoryError=kill -9 %p"`, true},
