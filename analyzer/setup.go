@@ -117,6 +117,7 @@ func caveats(app *profile.App) []string {
 	add(app.Attempts > 1, fmt.Sprintf("The application ran in %d attempts, which are all counted.", app.Attempts))
 	add(app.Cache.Forgotten > 0, fmt.Sprintf("%s of the smallest RDDs are left out: a log is followed for %d at a time.",
 		words.Number(app.Cache.Forgotten), profile.MaxRDDs))
+	add(app.Cache.Undescribed, "The event log has thousands of persisted RDDs; the later ones are shown without name or level.")
 	add(app.Cache.Approximate, "Cache peaks are approximate: without the driver's block lines, they are summed from each executor's shortened history.")
 	return notes
 }

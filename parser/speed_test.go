@@ -3,6 +3,7 @@ package parser_test
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"sparkgc/parser"
@@ -116,4 +117,16 @@ func FuzzEventLog(f *testing.F) {
 		p := eventlog.New(sink)
 		feed(lineFunc(func(text []byte, number int) { p.Line(text, number) }), log)
 	})
+}
+
+// A parser that looked ahead to the line's end from each of these would take hours.
+func TestLongLinesOfNearMatches(t *testing.T) {
+	for _, word := range []string{"Thread ", "[Pause ", "[GC [x", ": Getting ", `{"cause":`} {
+		var got transcript
+		router := parser.New(&got)
+		feed(router, []byte(info+"Removing RDD 1\n"+youngAt5[:12]+strings.Repeat(word, 300_000)+"\n"+info+strings.Repeat(word, 300_000)+"\n"+youngAt9))
+		if router.Close(); got[len(got)-1] != strings.TrimSpace(readAt9) {
+			t.Errorf("after a line of %q: %s", word, got[len(got)-1])
+		}
+	}
 }

@@ -13,6 +13,7 @@ type Cache struct {
 	// Peak is the most held in memory at once, and Demand the most that was wanted there at once.
 	Peak, Demand int64
 	Forgotten    int // RDDs that a cap left out
+	Undescribed  bool
 	Approximate  bool
 }
 
@@ -89,6 +90,7 @@ func newCache(app *App) (cache Cache) {
 		return accounts[id]
 	}
 	for _, log := range app.logs() {
+		cache.Undescribed = cache.Undescribed || log.undescribed
 		cache.Forgotten = max(cache.Forgotten, log.own.Forgotten, log.reported.Forgotten)
 		for id, h := range log.own.rdds {
 			steps := h.steps

@@ -13,8 +13,8 @@ import (
 	"sparkgc/parser/sparkconf"
 )
 
-// maxNames bounds each list of names kept only so that they can be masked.
-const maxNames = 20_000
+// These bound the lists of names that are kept only so that they can be masked.
+const maxNames, longestName = 20_000, 4096
 
 // Facts is what a log states about its JVM and its application.
 type Facts struct {
@@ -68,7 +68,7 @@ type Names struct{ Hosts, Users, Secrets Set }
 type Set map[string]struct{}
 
 func (s *Set) add(name string) {
-	if name != "" && len(*s) < maxNames {
+	if name != "" && len(name) <= longestName && len(*s) < maxNames {
 		if *s == nil {
 			*s = Set{}
 		}
@@ -156,7 +156,7 @@ func (f *Facts) addAboutApplication(fact *record.Fact) {
 			f.AppID = cmp.Or(f.AppID, id, fact.Value)
 		}
 	case record.AppName:
-		f.AppName = fact.Value
+		f.AppName = clip(fact.Value)
 	case record.AppAttempt:
 		f.Attempt = int(fact.Number)
 	case record.AppEnded:

@@ -208,9 +208,9 @@ func clip(name string) string {
 	if len(name) <= maxName {
 		return name
 	}
-	end := maxName
-	for end > 0 && name[end] != ' ' {
-		end--
+	end := strings.LastIndexByte(name[:maxName], ' ')
+	if end < 0 && !strings.ContainsAny(name[:maxName], ":=") { // One long word, of which no part is a secret's.
+		end = maxName
 	}
-	return name[:end] + " ..."
+	return name[:max(0, end)] + " ..."
 }

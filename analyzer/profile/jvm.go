@@ -33,6 +33,7 @@ type JVM struct {
 
 	own, reported ledger
 	peers         map[string]*Peer // executors, as the driver or the event log tells of them
+	undescribed   bool             // there were more RDDs than are described
 	described     map[int]*Description
 	lost          bool // the driver saw it go
 }
@@ -193,6 +194,7 @@ func (j *JVM) Merge(later *JVM) {
 	for id, peer := range later.peers {
 		j.peer(id).merge(peer)
 	}
+	j.undescribed = j.undescribed || later.undescribed
 	for id, description := range later.described {
 		j.describe(id, *description)
 	}
@@ -236,5 +238,7 @@ func (j *JVM) describe(id int, description Description) {
 			j.described = map[int]*Description{}
 		}
 		j.described[id] = &description
+	} else {
+		j.undescribed = true
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sparkgc/analyzer/words"
+
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
@@ -46,11 +48,12 @@ func (p *progress) Start(total int64) {
 				return
 			}
 			if bar == nil {
-				bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("reading"),
-					progressbar.OptionShowBytes(true), progressbar.OptionUseIECUnits(true), progressbar.OptionClearOnFinish(),
+				bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr),
+					progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish(),
 					progressbar.OptionSetSpinnerChangeInterval(0))
 			}
 			if read := p.read.Load(); total < 0 || read < total {
+				bar.Describe("read " + words.Size(read))
 				_ = bar.Set64(read)
 			}
 		}

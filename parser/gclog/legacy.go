@@ -16,8 +16,12 @@ import (
 // Only the outermost duration is the pause. Flags add parts and text but never change this shape,
 // so the scanner needs no case for them.
 
-// maxDepth is twice what HotSpot nests.
-const maxDepth = 8
+const (
+	// maxDepth is twice what HotSpot nests.
+	maxDepth = 8
+	// maxPart is how far to look ahead from a bracket. It keeps the work on a long line linear.
+	maxPart = 256
+)
 
 type draft struct {
 	record.Collection
@@ -188,7 +192,7 @@ func (s *legacyState) top() *draft {
 }
 
 func (p *Parser) openBracket(b []byte, i, line int, seen *stamps) int {
-	name := b[i+1:]
+	name := b[i+1 : min(len(b), i+maxPart)]
 	switch first := scan.At(name, 0); {
 	case first == 'T' && scan.Has(name, timesStart):
 		p.readEffort(name[len(timesStart):])

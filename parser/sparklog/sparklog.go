@@ -39,6 +39,12 @@ type Parser struct {
 	task  record.Task
 }
 
+const (
+	// messageReach is how far into a line a message may begin. It keeps the work on a long line linear.
+	messageReach = 2048
+	maxCauses    = 16
+)
+
 // New returns a parser that writes to sink.
 func New(sink record.Sink) *Parser { return &Parser{sink: sink} }
 
@@ -71,7 +77,7 @@ func (p *Parser) afterSeparators(text []byte) (known, inPattern bool) {
 	mark, follower := p.separator[0], p.separator[1]
 	for i := min(p.prefixSize, len(text)); ; {
 		next := bytes.IndexByte(text[i:], mark)
-		if next < 0 {
+		if next < 0 || i > messageReach {
 			return false, inPattern
 		}
 		i += next + 1
@@ -96,7 +102,7 @@ func (p *Parser) anywhere(text []byte) bool {
 	if clockEnd > 0 {
 		p.at, p.passed[0], p.datedEnd, p.trace.remote = at, 0, 0, false
 	}
-	for i := range text {
+	for i := range min(len(text), messageReach) {
 		if i > 0 && (scan.Letter(text[i-1]) || text[i-1] == '.') || !p.message(text, i) {
 			continue
 		}
@@ -170,7 +176,7 @@ func (p *Parser) structured(text []byte) {
 	if !scan.Contains(text, `"exception":`) {
 		return
 	}
-	for thrown := gjson.Get(line, "exception"); thrown.Exists(); thrown = thrown.Get("cause") {
+	for depth, thrown := 0, gjson.Get(line, "exception"); thrown.Exists() && depth < maxCauses; depth, thrown = depth+1, thrown.Get("cause") {
 		p.line.Text = []byte(thrown.Get("class").Str + ": " + thrown.Get("msg").Str)
 		p.anywhere(scan.Until(p.line.Text, "\n"))
 	}
