@@ -89,8 +89,7 @@ func describeJVM(app *profile.App, jvm *profile.JVM) JVM {
 	gc, hasGC, observed := &jvm.GC, jvm.HasGC(), jvm.Observed().Seconds()
 	timed, heap := hasGC && observed > 0, jvm.StatedHeap()
 	for _, side := range app.Sides() {
-		stated := side.Origins.Heap == profile.Read || side.Origins.Heap == profile.Given
-		if heap == 0 && stated && jvm.Role == side.Role && gc.HeapCapacity <= side.Heap {
+		if heap == 0 && side.Origins.Heap.Stated() && jvm.Role == side.Role && gc.HeapCapacity <= side.Heap {
 			heap = side.Heap
 		}
 	}

@@ -20,6 +20,9 @@ const (
 	Assumed  Origin = "assumed"  // nothing shows it, so the default is taken
 )
 
+// Stated reports whether a log or the user said so.
+func (o Origin) Stated() bool { return o == Read || o == Given }
+
 // Side is the JVMs that one set of settings governs: the executors, or the driver.
 type Side struct {
 	Role Role // Driver or Executor

@@ -39,6 +39,8 @@ var secretRules = sync.OnceValue(func() []rule {
 		{`(?i)((?:secret|passw(?:or)?d|passphrase|pwd|token|credentials?|(?:api|access|account|private)[._ -]?key|authorization|cookie)` +
 			`\\?["']?\s*(?::|\sis\s)\s*\\?)` + value, "${1}" + Mask},
 		{`(?i)((?:^|\s)--?` + name + `"?\s+)(?:"[^"]*"?|'[^']*'?|[^\s-]\S*)`, "${1}" + Mask},
+		// A property as a defaults file or spark-submit --verbose writes it.
+		{`(?i)(\b(?:spark|fs)\.` + name + `(?:[ \t]+|[,:] ?))[^\s)\[]+`, "${1}" + Mask},
 		{`(?i)(identified\s+by\s+|password\s+)(?:"[^"]*"?|'[^']*'?)`, "${1}" + Mask},
 		{`-----BEGIN [A-Z ]*PRIVATE KEY.*`, Mask},
 		{`\b(?:A[KS]IA[0-9A-Z]{16}|eyJ[\w-]{8,}\.[\w.-]+|gh[pousr]_\w{20,}|github_pat_\w+|glpat-[\w-]+|dapi[0-9a-f]{32}|xox[a-z]-[\w-]+|` +

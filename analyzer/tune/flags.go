@@ -48,6 +48,9 @@ func (s *solver) writeFlags() {
 	kept := slices.DeleteFunc(slices.Clone(s.side.Options), func(option string) bool { return slices.Contains(s.flags.Remove, option) })
 	if value := append(kept, s.flags.Add...).String(); s.side.OptionsKnown && (s.limits.Printable == nil || s.limits.Printable(value)) {
 		s.plan.Conf[s.side.OptionsKey()] = value
+		if s.side.Origins.Heap.Stated() && sparkconf.Options(s.flags.Add).Number("Xms") > sparkconf.DefaultHeap {
+			s.plan.Heaps[s.side.MemoryKey()] = sparkconf.FormatSize(s.chosen.Heap)
+		}
 	}
 	for _, option := range s.side.Properties.DefaultOptions().Setting(sparkconf.YoungSizeFlags...) {
 		if slices.Contains(s.flags.Remove, option) {

@@ -112,7 +112,7 @@ func whyCommit(initial int64) string {
 func (s *solver) commitHeap(why string) {
 	size, given := s.chosen.Heap, s.side.InForce.Number(sparkconf.InitialHeapFlags...)
 	// A JVM does not start with -Xms above its heap, so a heap that no log states is not relied on.
-	if origin := s.side.Origins.Heap; size == s.side.Heap && origin != profile.Read && origin != profile.Given {
+	if size == s.side.Heap && !s.side.Origins.Heap.Stated() {
 		if size = s.side.Worst.GC.HeapCapacity / heapStep(0) * heapStep(0); size <= max(given, s.side.Worst.GC.FirstCapacity) {
 			return
 		}

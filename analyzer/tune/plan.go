@@ -26,6 +26,8 @@ type Plan struct {
 	Conf   map[sparkconf.Key]string `json:"conf"`
 	Flags  []FlagChange             `json:"jvm_flags"`
 	Levels []LevelChange            `json:"storage_levels"`
+	// Heaps has the unchanged heaps that a new -Xms in Conf needs, for output that must stand alone.
+	Heaps map[sparkconf.Key]string `json:"-"`
 	// Changes explains every entry of the three above.
 	Changes []Change `json:"changes"`
 	Unmet   []string `json:"unmet"`
@@ -127,7 +129,7 @@ func (p *Plan) Summary() string {
 
 func newPlan() *Plan {
 	return &Plan{
-		Conf: map[sparkconf.Key]string{}, Flags: []FlagChange{}, Levels: []LevelChange{}, Changes: []Change{},
+		Conf: map[sparkconf.Key]string{}, Heaps: map[sparkconf.Key]string{}, Flags: []FlagChange{}, Levels: []LevelChange{}, Changes: []Change{},
 		Unmet: []string{}, Notes: []string{},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,9 +47,11 @@ func (c *confCommand) Run(ctx context.Context) error {
 	if app.Advice.Empty() {
 		warn("nothing to change. " + app.Headline())
 	}
-	text := report.Defaults(app.Advice.Conf)
+	settings := maps.Clone(app.Advice.Conf)
+	maps.Copy(settings, app.Advice.Heaps)
+	text := report.Defaults(settings)
 	if c.As == "submit" {
-		text = report.SubmitArguments(app.Advice.Conf)
+		text = report.SubmitArguments(settings)
 	}
 	return c.write(ctx, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)

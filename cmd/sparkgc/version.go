@@ -5,18 +5,18 @@ import (
 	"runtime/debug"
 )
 
-// Set by the release build. Other builds take both from what the Go toolchain stamps.
-var version, commit string
+// version is set by the release build. The commit, and any other build's version, are stamped by Go.
+var version string
 
 func versionText() string {
-	release, revision := version, commit
+	release, revision := version, "unknown"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		release = cmp.Or(release, info.Main.Version)
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {
-				revision = cmp.Or(revision, setting.Value)
+				revision = setting.Value
 			}
 		}
 	}
-	return "sparkgc " + release + ", commit " + cmp.Or(revision[:min(len(revision), 12)], "unknown")
+	return "sparkgc " + release + ", commit " + revision[:min(len(revision), 12)]
 }
