@@ -72,7 +72,7 @@ func TestEachRule(t *testing.T) {
 		{"premature-promotion", rules.Warning, realRun("small-young", "logs"), realRun("healthy", "logs"), ""},
 		{"small-initial-heap", rules.Info, realRun("cache-cms", "logs"), realRun("cache-old-gen", "logs"), ""},
 		{"page-faults", rules.Info, realRun("cache-old-gen", "logs"), realRun("healthy", "logs"), ""},
-		{"over-provisioned", rules.Info, executor(pauses(young, 60, 1, 2, 0.02, 100), ended), executor(calm, ended), ""},
+		{"over-provisioned", rules.Info, executor(pauses(young, 60, 1, 2, 0.02, 100), running, done, ended), executor(calm, running, done, ended), ""},
 		{"no-gc-log", rules.Info, executor("", running), executor(calm, running), ""},
 	} {
 		tested[c.id] = true

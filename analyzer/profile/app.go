@@ -132,15 +132,16 @@ func (a *App) joinScattered() {
 func (a *App) logs() []*JVM { return slices.Concat(a.EventLogs, a.JVMs) }
 
 func (a *App) gatherFacts() {
-	attempts := map[int]bool{}
+	attempts, pods := map[int]bool{}, ""
 	for _, log := range a.logs() {
 		a.mergeFacts(&log.Facts)
 		a.Span.merge(log.Span)
+		pods = cmp.Or(pods, log.Place.Pods)
 		if log.Attempt > 0 {
 			attempts[log.Attempt] = true
 		}
 	}
-	a.Attempts = max(1, len(attempts))
+	a.Attempts, a.AppName = max(1, len(attempts)), cmp.Or(a.AppName, pods)
 	// Logs stamp their own time zones, so each is measured by itself: the longest of each attempt.
 	longest := map[int]time.Duration{}
 	for _, log := range a.logs() {

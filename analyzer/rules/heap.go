@@ -132,7 +132,7 @@ var overProvisioned = &Rule{
 	Fix: "A smaller heap, if the job's input does not vary much from run to run.",
 	check: func(s *subject) *Finding {
 		if !s.runsTasks() || s.app.Failed || len(s.app.Incidents) > 0 || s.app.Work.Spills.Count > 0 || s.Origins.Heap == profile.Assumed ||
-			!s.app.Ended && s.Worst.Observed() < representative || s.has(oversizedCache.ID) {
+			(!s.app.Ended || s.app.Work.Tasks.Count == 0) && max(s.Worst.Observed(), s.app.Duration) < representative || s.has(oversizedCache.ID) {
 			return nil
 		}
 		for _, finding := range s.found {
@@ -146,7 +146,7 @@ var overProvisioned = &Rule{
 		}
 		return &Finding{
 			Severity: Info, Evidence: []profile.Evidence{evidence}, Needs: []Need{{Want: LessHeap, Bytes: enough}},
-			Summary: fmt.Sprintf("Each %s has %s of heap and never needed more than %s", s.Role, words.Size(s.Heap), words.Size(used)),
+			Summary: fmt.Sprintf("The %s never needed more than %s of a heap of %s", s.Title(), words.Size(used), words.Size(s.Heap)),
 		}
 	},
 }

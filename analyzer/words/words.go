@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -86,13 +87,11 @@ func Capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-// MemoryTime writes GiB-seconds, in GiB-hours once they are many.
+// MemoryTime writes GiB-seconds as GiB-hours, to at least two digits.
 func MemoryTime(gibSeconds float64) string {
-	switch hours := gibSeconds / 3600; {
-	case hours >= 100:
-		return Number(int(min(hours, 1e15))) + " GiB-h"
-	case hours >= 1:
-		return fmt.Sprintf("%.1f GiB-h", hours)
+	hours := gibSeconds / 3600
+	if hours >= 10 || hours <= 0 {
+		return Number(int(min(hours+0.5, 1e15))) + " GiB-h"
 	}
-	return Number(int(gibSeconds)) + " GiB-s"
+	return strconv.FormatFloat(hours, 'f', 1-int(math.Floor(math.Log10(hours))), 64) + " GiB-h"
 }
