@@ -238,3 +238,14 @@ func TestTheEventLogDoesNotChangeTheAdvice(t *testing.T) {
 		}
 	}
 }
+
+// A concurrent cycle keeps all that was promoted while it ran, which must not be taken for live data.
+func TestFloatingGarbageIsNotLiveData(t *testing.T) {
+	for name, want := range map[string]string{"cms": "NewRatio=1 ", "g1": "Xmn=removed "} {
+		app := analyzePaths(t, analyzer.Options{}, "../testdata/promotion/"+name+".tar.gz").Applications[0]
+		heap, _ := sparkconf.ParseSize(app.Advice.Conf[sparkconf.ExecutorMemory], 0)
+		if got := settings(app.Advice); severityOf(app, "premature-promotion") == "" || !strings.Contains(got, want) || heap > 2*record.GiB {
+			t.Errorf("%s: %s %s", name, app.Headline(), got)
+		}
+	}
+}

@@ -46,6 +46,7 @@ func (f *Folder) finish() {
 	j := f.jvm
 	if j.Records > 0 {
 		j.GC.Spread.close()
+		j.GC.endCycle()
 		j.Work.running, j.GC.Timeline.Slices = nil, slices.Clone(j.GC.Timeline.Slices)
 		j.Files, j.Path, j.Place = []string{f.stream.File}, f.stream.Path, source.Locate(f.stream.Path)
 		if j.Prints = []uint64{f.sparkPrint}; j.GC.All.Count > 0 {

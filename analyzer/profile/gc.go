@@ -29,8 +29,8 @@ type GC struct {
 	CopyCPU     time.Duration // user CPU time of young collections
 	KernelCPU   time.Duration // their time in the kernel, which is mostly page faults
 
-	// Compacted is the heap's occupancy after forced Full GCs, and Swept after concurrent cycles,
-	// which leave behind what died while they ran.
+	// Compacted holds exact readings of the live data, such as after a forced Full GC. Swept holds
+	// those after concurrent cycles, which leave some garbage behind.
 	Compacted, Swept Occupancy
 	// Retained is the most that any collection left: an upper bound of the live data.
 	Retained                    int64
@@ -43,8 +43,7 @@ type GC struct {
 	Spread   Spread
 
 	firstForced, lastForced int64 // start of the first and end of the last, in microseconds
-	oldAfter                int64
-	mixedAfter              int64
+	cycle                   cycle
 }
 
 // Moment is a pause's place on the JVM's clock.
@@ -134,6 +133,7 @@ func (g *GC) add(file string, c *record.Collection) {
 	forced := Forced(c)
 	g.addKind(file, c, forced)
 	g.addSizes(c)
+	g.followCycle(file, c)
 	if now.Timed && now.IsUptime == g.First.IsUptime {
 		g.Stretch.add(now.Micros, c.Duration.Microseconds(), forced)
 		g.Timeline.add(now.Micros, c)
@@ -142,6 +142,9 @@ func (g *GC) add(file string, c *record.Collection) {
 
 func (g *GC) addCycle(file string, c *record.Collection) {
 	if c.Heap.Known {
+		if c.Live > 0 {
+			g.Compacted.add(c.Live, file, c.Pos)
+		}
 		g.Swept.add(c.Heap.After, file, c.Pos)
 		g.Retained = max(g.Retained, c.Heap.After)
 		if c.HasUptime {
@@ -191,17 +194,6 @@ func (g *GC) addYoung(file string, c *record.Collection) {
 		g.Promoted += promoted
 		g.Survived += promoted + c.Young.After
 	}
-	// CMS logs no sizes when it sweeps. The next young collection finds the old generation smaller.
-	if c.Old.Capacity > 0 && c.Old.Before < g.oldAfter-record.MiB {
-		g.Swept.add(c.Old.Before, file, c.Pos)
-	}
-	// G1 has cleaned the old generation only when its run of mixed collections is over.
-	if c.Kind == record.Mixed {
-		g.mixedAfter = c.Heap.After
-	} else if g.mixedAfter > 0 {
-		g.Swept.add(g.mixedAfter, file, c.Pos)
-		g.mixedAfter = 0
-	}
 }
 
 func (g *GC) addSizes(c *record.Collection) {
@@ -209,7 +201,7 @@ func (g *GC) addSizes(c *record.Collection) {
 		g.FirstCapacity = c.Heap.Capacity
 	}
 	if c.Kind != record.Phase {
-		g.Retained, g.oldAfter = max(g.Retained, c.Heap.After), c.Old.After
+		g.Retained = max(g.Retained, c.Heap.After)
 	}
 	g.HeapCapacity = max(g.HeapCapacity, c.Heap.Capacity)
 	g.OldCapacity = max(g.OldCapacity, c.Old.Capacity)

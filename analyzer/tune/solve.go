@@ -112,7 +112,7 @@ func (s *solver) solve() {
 	}
 	asIs := s.model.strategy(func(cached) treatment { return keep })
 	s.chosen = candidate{Layout: s.side.Layout, count: s.side.Count, strategy: &asIs, demand: s.model.now}
-	s.model.calibrate(s.chosen, slices.ContainsFunc(s.needs, func(n need) bool { return n.IsCause() }))
+	s.model.calibrate(s.chosen, !s.wants(rules.LessGC) || slices.ContainsFunc(s.needs, func(n need) bool { return n.IsCause() }))
 	if s.side == s.app.Workers {
 		s.plan.Now = s.budget(s.chosen)
 	}
@@ -179,7 +179,7 @@ func (s *solver) bounds() bounds {
 
 // shrink returns the smallest heap, of at least enough, that the job would not be slower in.
 func (s *solver) shrink(enough int64, b bounds) candidate {
-	const tolerated = 1.05
+	const tolerated = 1.1
 	unchanged := s.model.strategy(func(cached) treatment { return keep })
 	present := s.chosen
 	present.strategy = &unchanged
@@ -191,8 +191,12 @@ func (s *solver) shrink(enough int64, b bounds) candidate {
 		if c.Heap, c.Committed = heap, true; c.YoungSize > 0 {
 			c.YoungSize, c.NewRatio = 0, sparkconf.DefaultNewRatio
 		}
-		if c.demand.fits(c.Layout) && c.demand.crowding(c.Layout) <= 1 && s.model.time(c) <= tolerated*s.model.busy {
-			return c
+		roomier := c // With little live data, half of a small heap can go to the young generation.
+		roomier.NewRatio = 1
+		for _, c := range []candidate{c, roomier} {
+			if c.demand.fits(c.Layout) && c.demand.crowding(c.Layout) <= 1 && s.model.time(c) <= tolerated*s.model.busy {
+				return c
+			}
 		}
 	}
 	s.note("The heap is left as it is: the job allocates so fast that a much smaller one would slow it.")
@@ -222,7 +226,7 @@ func (s *solver) writeEffect() {
 	}
 	// The model leaves out the collector's concurrent work, and what humongous objects cost between
 	// pauses, so it errs low.
-	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2, 6
+	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2.5, 8
 	gain, upper := max(1, s.model.busy/s.model.time(s.chosen)), float64(above)
 	if s.plan.Answers(rules.Humongous) && s.side.Worst.GC.Pressure.Count > 0 {
 		upper = aboveWithRegions

@@ -245,7 +245,7 @@ func (d *draft) openPart(name []byte) int {
 		d.collector = collector
 	case scan.Has(name, "1 CMS-"), scan.Has(name, "1 ASCMS-"):
 		part, size = oldArea, len("1 CMS-")
-		d.Kind, d.collector = record.Phase, record.CMS
+		d.Kind, d.collector, d.Marks = record.Phase, record.CMS, scan.Has(name, "1 CMS-initial")
 	case !isPartName(name): // An address range, an array class in a histogram, or someone else's text.
 		if end := bytes.IndexAny(name, "[]"); end >= 0 && name[end] == ']' {
 			return end + 1

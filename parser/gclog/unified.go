@@ -17,6 +17,7 @@ import (
 type unifiedState struct {
 	details    record.Collection // gathered from the lines before the pause's own
 	regionSize int64
+	live       int64 // of the cycle under way
 	pause      record.Collection
 	// full is held back, because Serial and CMS print a young pause that contains it afterwards.
 	full    record.Collection
@@ -44,6 +45,10 @@ func (p *Parser) unifiedLine(text []byte, start, line int) bool {
 	}
 	switch first := message[0]; {
 	case first == ' ':
+		if scan.Has(message, "     Live: ") { // ZGC's table, once for each generation
+			size, _ := scan.Size(bytes.TrimLeft(message[len("     Live: "):], " -"), 0)
+			u.live = min(u.live+size, record.TiB<<10)
+		}
 	case first == 'U':
 		if scan.Has(message, "User=") {
 			p.readEffort(message[len("User="):])
@@ -183,7 +188,7 @@ func (p *Parser) readPause(at record.Pos, decorations, name []byte) {
 	u.details = record.Collection{}
 	var collector record.Collector
 	c.Kind, collector = pauseKind(name)
-	c.Pos, c.Duration = at, duration
+	c.Pos, c.Duration, c.Marks = at, duration, scan.Has(name, "Initial Mark")
 	for i := 0; i < len(name); i++ {
 		if name[i] == '(' {
 			if scan.Has(name[i+1:], "G1 ") {
@@ -232,6 +237,10 @@ func (p *Parser) readCycle(at record.Pos, decorations, message []byte) {
 	}
 	c := &p.unified.pause
 	*c = record.Collection{Pos: at, Kind: record.Cycle, Heap: usageAt(message, bytes.LastIndexByte(message[:arrow], ' ')+1)}
+	if !scan.Has(message, "Minor") { // That marks only the young generation.
+		c.Live = p.unified.live
+	}
+	p.unified.live = 0
 	p.stamp(c, decorations)
 	p.emit(c, "")
 }

@@ -12,6 +12,7 @@ type note struct {
 	overflow bool
 	mixed    bool
 	full     bool
+	marks    bool
 }
 
 // The causes of gcCause.cpp, and the remarks that collectors add.
@@ -36,6 +37,8 @@ var notes = func() (byInitial [256][]note) {
 		{text: "WhiteBox", cause: record.Diagnostic},
 		{text: "CodeCache", cause: record.Diagnostic},
 		{text: "G1 Periodic", cause: record.Diagnostic},
+		{text: "initial-mark", marks: true},
+		{text: "Concurrent Start", marks: true},
 		{text: "mixed", mixed: true},
 		{text: "Mixed", mixed: true},
 		{text: "partial", mixed: true},
@@ -61,7 +64,7 @@ func readNote(c *record.Collection, b []byte, i int) int {
 		if c.Cause == record.Unstated {
 			c.Cause = n.cause
 		}
-		c.Overflow = c.Overflow || n.overflow
+		c.Overflow, c.Marks = c.Overflow || n.overflow, c.Marks || n.marks
 		if n.full {
 			c.Kind = record.Full
 		} else if n.mixed {

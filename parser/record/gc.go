@@ -77,12 +77,15 @@ type Collection struct {
 	Kind      Kind
 	Cause     Cause
 	Overflow  bool // survivors found no room: failed promotion or evacuation, or concurrent mode failure
+	Marks     bool // it begins a concurrent cycle
 	HasUptime bool
 	Uptime    time.Duration // at its start
 	Wall      Instant       // at its start
 	Duration  time.Duration
 	Kernel    time.Duration
 	Number    int64 // one more than unified logging's GC(n); 0 in legacy logs
+
+	Live int64 // of a Cycle: what it found alive, where the log says
 
 	Heap, Young, Old Usage
 	Humongous        Usage // G1, when the log gives regions and their size
