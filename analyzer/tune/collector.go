@@ -56,7 +56,7 @@ func (s *solver) tuneG1() {
 		s.removeFlags(pins...)
 		s.noteFlag(sparkconf.FlagName(pinned[0]), pinned[0], "removed", "It pins G1's young generation, which otherwise follows the load.", s.memoryAnswers())
 	}
-	if s.wants(rules.LargerRegions) && s.wants(rules.LessGC) {
+	if s.needsLargerRegions() {
 		s.enlargeRegions()
 	}
 	// From JDK 9 on, G1 finds this threshold by itself.
@@ -70,6 +70,10 @@ func (s *solver) tuneG1() {
 		s.setFlag(sparkconf.Flag(flag, wanted), strconv.Itoa(present),
 			fmt.Sprintf("Live data is %d%% of the heap. With the threshold below that, G1 marks without rest.", live), s.memoryAnswers(), flag)
 	}
+}
+
+func (s *solver) needsLargerRegions() bool {
+	return s.wants(rules.LargerRegions) && s.wants(rules.LessGC)
 }
 
 func largestRegion(heap int64) int64 {

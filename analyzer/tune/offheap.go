@@ -18,13 +18,16 @@ func (s *solver) overheadFor(heap int64) int64 {
 	return sparkconf.DefaultOverhead(heap, s.overheadFactor)
 }
 
+func (s *solver) overheadKey() sparkconf.Key {
+	if s.side.Role == profile.Driver {
+		return sparkconf.DriverOverhead
+	}
+	return sparkconf.ExecutorOverhead
+}
+
 // readOverhead finds what the container has beside its heap: a fixed size, or else a share.
 func (s *solver) readOverhead() {
-	key := sparkconf.ExecutorOverhead
-	if s.side.Role == profile.Driver {
-		key = sparkconf.DriverOverhead
-	}
-	s.overhead, s.overheadFactor = s.side.Properties.Size(key), s.side.Properties.Float(sparkconf.OverheadFactor)
+	s.overhead, s.overheadFactor = s.side.Properties.Size(s.overheadKey()), s.side.Properties.Float(sparkconf.OverheadFactor)
 	if s.overheadFactor == 0 && s.app.Python && s.app.Kubernetes() {
 		s.overheadFactor = sparkconf.PodOverheadFactor
 	}
@@ -35,10 +38,8 @@ func (s *solver) readOverhead() {
 
 // growOffHeap answers the failures that more heap cannot.
 func (s *solver) growOffHeap() {
-	key, present := sparkconf.ExecutorOverhead, s.overheadFor(s.side.Heap)
-	if s.side.Role == profile.Driver {
-		key = sparkconf.DriverOverhead
-	} else if s.app.Release().Before(2, 3) {
+	key, present := s.overheadKey(), s.overheadFor(s.side.Heap)
+	if s.side.Role != profile.Driver && s.app.Release().Before(2, 3) {
 		key = "spark.yarn.executor.memoryOverhead"
 	}
 	for _, n := range s.each(rules.MoreOffHeap) {
@@ -66,9 +67,10 @@ func (s *solver) growOffHeap() {
 		if was == 0 {
 			was = limit.byDefault
 		}
-		s.setFlag("-XX:"+limit.flag+"="+sparkconf.FormatSize(max(2*was, 2*metaspaceThreshold)), sparkconf.FormatSize(was),
+		raised := 2 * max(was, metaspaceThreshold)
+		s.setFlag("-XX:"+limit.flag+"="+sparkconf.FormatSize(raised), sparkconf.FormatSize(was),
 			"The limit was reached, so it at least doubles.", s.answers(limit.want), limit.flag)
-		s.overhead = roundHeap(present + max(2*was, 2*metaspaceThreshold))
+		s.overhead = roundHeap(present + raised)
 		s.set(key, sparkconf.FormatSize(present), sparkconf.FormatSize(s.overhead), "The container must hold that memory too.", s.answers(limit.want))
 	}
 }

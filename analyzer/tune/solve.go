@@ -122,7 +122,7 @@ func (s *solver) solve() {
 	changes := len(s.plan.Changes)
 
 	s.model.allowForGrowth()
-	if s.wants(rules.LargerRegions) && s.wants(rules.LessGC) {
+	if s.needsLargerRegions() {
 		s.model.withoutHumongous()
 	}
 	s.growOffHeap()
