@@ -32,10 +32,11 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(root, "testdata", "script"),
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Setenv("STORM", filepath.Join(root, "testdata", "logs", "cache-old-gen"))
-			env.Setenv("RUNS", filepath.Join(root, "testdata", "runs"))
-			return nil
+			// Reports quote paths and wrap around them, so no path may depend on where the checkout is.
+			env.Setenv("ROOT", "project")
+			env.Setenv("STORM", "project/testdata/logs/cache-old-gen")
+			env.Setenv("RUNS", "project/testdata/runs")
+			return os.Symlink(root, filepath.Join(env.WorkDir, "project"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits CODE PROGRAM ARGS... runs a program and checks its exit code.
