@@ -57,6 +57,8 @@ func TestEachRule(t *testing.T) {
 		{"long-pause", rules.Warning, executor(pauses(young, 2, 1, 900, 6, 900)), executor(pauses(young, 2, 1, 900, 4, 900)), ""},
 		{"allocation-stall", rules.Warning, executor(unified("Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 2000.000ms\n"),
 			executor(unified("Pause Mark End 0.010ms") + "[41.000s][info][gc] Allocation Stall (a) 20.000ms\n"), ""},
+		{"allocation-stall", rules.Warning, executor(unified("Pause Init Mark 0.010ms") + "[41.000s][info][gc,stats]  9000 of  9900 ms ( 90.9%): <total>\n"),
+			executor(unified("Pause Init Mark 0.010ms") + "[41.000s][info][gc,stats]  2000 of  9900 ms ( 20.2%): <total>\n"), ""},
 		{"explicit-gc", rules.Warning, executor(pauses("Full GC (System.gc())", 30, 1, 10, 0.7, 900)), executor(pauses("Full GC (System.gc())", 4, 1, 1800, 0.7, 900)), rules.Info},
 		{"metaspace-gc", rules.Warning, executor(pauses("Full GC (Metadata GC Threshold)", 30, 1, 10, 0.7, 900)), executor(pauses("Full GC (Metadata GC Threshold)", 3, 1, 1, 0.1, 900)), rules.Info},
 		{"oversized-cache", rules.Warning, executor(storm, stored), executor(calm, stored), ""},

@@ -69,6 +69,9 @@ var unifiedExamples = []example{
 		"[3.000s][info][gc,phases] GC(1) Y: Pause Mark End 0.005ms\n[3.000s][info][gc,phases] GC(1) O: Pause Mark End 0.005ms", "phase 5µs at 2.999995s\nphase 5µs at 2.999995s"},
 	{"Shenandoah", "[2.030s][info][gc] GC(3) Pause Degenerated GC (Mark) 9M->5M(9M) 30.000ms\n[3.050s][info][gc] GC(4) Pause Full 9M->6M(9M) 50.000ms",
 		"degenerated 30ms at 2s heap 9216>5120\nfull 50ms at 3s heap 9216>6144"},
+	{"Shenandoah's pacer", "[7.213s][info][gc,stats] Pacing 43141 us\n[7.213s][info][gc,stats]      43 of   240 ms ( 18.0%): main\n" +
+		"[7.213s][info][gc,stats]      43 of   240 ms ( 18.0%): <total>\n[7.213s][info][gc,stats]       2 of   240 ms (  0.7%): <average total>",
+		"stall allocation 43ms at 7.17s"},
 	{"cut off", "[1.000s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 9M->4M(9M) 12.3", "damage at 1"},
 }
 

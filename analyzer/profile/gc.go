@@ -145,7 +145,11 @@ func (g *GC) addCycle(file string, c *record.Collection) {
 		if c.Live > 0 {
 			g.Compacted.add(c.Live, file, c.Pos)
 		}
-		g.Swept.add(c.Heap.After, file, c.Pos)
+		// A cycle keeps all that was allocated while it ran. One that freed next to nothing may have
+		// been outrun, so it gives only an upper bound.
+		if c.Heap.After < c.Heap.Before/10*9 {
+			g.Swept.add(c.Heap.After, file, c.Pos)
+		}
 		g.Retained = max(g.Retained, c.Heap.After)
 		if c.HasUptime {
 			g.Timeline.add(c.Uptime.Microseconds(), c)

@@ -6,6 +6,7 @@ import (
 
 	"sparkgc/analyzer/profile"
 	"sparkgc/analyzer/words"
+	"sparkgc/parser/record"
 )
 
 func graded(value, warning, critical float64) Severity {
@@ -169,19 +170,24 @@ var longPause = &Rule{
 }
 
 var allocationStall = &Rule{
-	ID:        "allocation-stall",
-	Meaning:   "ZGC could not free memory as fast as the job took it, so threads had to wait. This is its form of a Full GC.",
-	Threshold: fmt.Sprintf("Warning when the waits add up to %s of a JVM's life.", words.Percent(stallShare)),
-	Fix:       "More heap, or less live data.",
+	ID:      "allocation-stall",
+	Meaning: "ZGC or Shenandoah could not free memory as fast as the job took it, so threads had to wait. No pause time shows this.",
+	Threshold: fmt.Sprintf("Warning when the waits add up to %s of a JVM's life; under Shenandoah, to %s for each core.",
+		words.Percent(stallShare), words.Percent(pacingShare)),
+	Fix: "More heap, or less live data.",
 	check: func(s *subject) *Finding {
-		hit := s.worst(func(jvm *profile.JVM) float64 { return excess(jvm.JudgedShare(&jvm.GC.Stalls), stallShare) })
+		limit := stallShare
+		if s.Collector == record.Shenandoah {
+			limit = pacingShare * float64(s.Cores)
+		}
+		hit := s.worst(func(jvm *profile.JVM) float64 { return excess(jvm.JudgedShare(&jvm.GC.Stalls), limit) })
 		if len(hit) == 0 {
 			return nil
 		}
 		finding := about(hit, func(jvm *profile.JVM) profile.Evidence { return jvm.GC.Stalls.Longest })
 		who, _ := s.who(hit)
 		stalls := hit[0].GC.Stalls
-		finding.Severity, finding.Summary = Warning, who+" had to wait for ZGC to free memory"
+		finding.Severity, finding.Summary = Warning, who+" had to wait for "+s.Collector.Title()+" to free memory"
 		finding.Details = []string{fmt.Sprintf("Threads of %s stalled %s, for %s in all.", hit[0].Name(), words.Count(stalls.Count, "time"), words.Duration(stalls.Time))}
 		finding.symptom, finding.Needs = true, []Need{{Want: LessGC}}
 		return finding

@@ -36,6 +36,8 @@ const (
 	benignShare = overheadWarning / 2
 	// A stall stops one thread and not all, but a concurrent collector should have none.
 	stallShare = 0.02
+	// Shenandoah slows threads a little by design, so its waits are judged as pauses are.
+	pacingShare = overheadWarning
 
 	// Parallel GC collects the whole heap whenever the next promotion might not fit, which in the
 	// runs measured begins at 80 to 90% of the old generation.

@@ -79,12 +79,12 @@ func (p *Parser) undecorate(text []byte, start, line int) bool {
 		return false
 	}
 	message := text[end+1:]
-	if scan.Has(message, "Allocation Stall (") {
+	if waited, collector := stall(message); collector != "" {
 		c := &p.unified.pause
 		*c = record.Collection{Pos: record.Pos{Line: line, Text: text}, Kind: record.Stall, Cause: record.Allocation}
-		if c.Duration = trailingMillis(message); c.Duration > 0 {
+		if c.Duration = waited; c.Duration > 0 {
 			p.stamp(c, text[:end])
-			p.emit(c, record.ZGC)
+			p.emit(c, collector)
 		}
 		return true
 	}
@@ -96,6 +96,19 @@ func (p *Parser) undecorate(text []byte, start, line int) bool {
 		return true
 	}
 	return p.headerLine(message, line) || scan.Contains(text[start:end], "[gc")
+}
+
+// stall reads how long threads waited for memory. ZGC logs each wait, and Shenandoah a cycle's sum:
+// "43 of 240 ms ( 18.0%): <total>".
+func stall(message []byte) (time.Duration, record.Collector) {
+	switch {
+	case scan.Has(message, "Allocation Stall ("):
+		return trailingMillis(message), record.ZGC
+	case bytes.HasSuffix(message, []byte("%): <total>")):
+		millis, _ := scan.Decimal(bytes.TrimLeft(message, " "), 0)
+		return time.Duration(millis.Times(int64(time.Millisecond))), record.Shenandoah
+	}
+	return 0, ""
 }
 
 func (p *Parser) readDetail(message []byte, line int) {

@@ -37,7 +37,7 @@ const (
 	Phase            // a short stop within a concurrent cycle
 	Degenerated      // Shenandoah gave up working concurrently
 	Cycle            // the end of a concurrent cycle; not a pause
-	Stall            // ZGC stopped one thread until memory was free; not a pause
+	Stall            // ZGC or Shenandoah held threads back until memory was free; not a pause
 	Effort           // the CPU time of the young collection just before: Duration as user, and Kernel; not a pause
 )
 
