@@ -241,11 +241,37 @@ func TestTheEventLogDoesNotChangeTheAdvice(t *testing.T) {
 
 // A concurrent cycle keeps all that was promoted while it ran, which must not be taken for live data.
 func TestFloatingGarbageIsNotLiveData(t *testing.T) {
-	for name, want := range map[string]string{"cms": "NewRatio=1 ", "g1": "Xmn=removed "} {
+	for name, want := range map[string]string{"cms": "NewRatio=1 ", "g1": "collector=Parallel GC "} {
 		app := analyzePaths(t, analyzer.Options{}, "../testdata/promotion/"+name+".tar.gz").Applications[0]
 		heap, _ := sparkconf.ParseSize(app.Advice.Conf[sparkconf.ExecutorMemory], 0)
-		if got := settings(app.Advice); severityOf(app, "premature-promotion") == "" || !strings.Contains(got, want) || heap > 2*record.GiB {
+		if got := settings(app.Advice); severityOf(app, "premature-promotion") == "" || !strings.Contains(got, want) || heap > 3*record.GiB {
 			t.Errorf("%s: %s %s", name, app.Headline(), got)
+		}
+	}
+}
+
+func TestPromotionUnderG1GetsParallelGCAndNothingThatHoldsItsYoungGenerationSmall(t *testing.T) {
+	const given = "-Dx=1 -XX:+UseG1GC -XX:MaxGCPauseMillis=50 -Xmn96m"
+	logs := unpack("../testdata/promotion/g1.tar.gz")
+	options := analyzer.Options{Given: sparkconf.Properties{sparkconf.ExecutorOptions: given}}
+	gcOnly := files{"gc.log": logs.pick("/0/stdout")}.write(t)
+	if got := analyzePaths(t, options, gcOnly).Applications[0].Advice.Conf[sparkconf.ExecutorOptions]; !strings.HasPrefix(got, "-Dx=1 -XX:+UseParallelGC -XX:NewRatio=1 ") {
+		t.Errorf("got %q", got)
+	}
+	// Options that no log shows may ask for G1, and a JVM does not start with two collectors.
+	if got := analyzePaths(t, analyzer.Options{}, gcOnly).Applications[0].Advice.Flags[0].Add; !slices.Contains(got, "-XX:-UseG1GC") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAConcurrentCollectorGetsHeapByHowFarItFellBehind(t *testing.T) {
+	// Every other cycle is outrun, and leaves a full heap that is not live data.
+	cycles := unified("Pause Init Mark 0.010ms") + strings.Repeat("[40.500s][info][gc] GC(39) Concurrent cleanup 2900M->600M(3072M) 0.1ms\n"+
+		"[40.600s][info][gc] GC(39) Concurrent cleanup 2900M->2890M(3072M) 0.1ms\n", 3)
+	for waited, want := range map[int]string{10_000: "5632m", 20_000: "6g", 80_000: "7680m"} {
+		app := executor(cycles + fmt.Sprintf("[41.000s][info][gc,stats] %d of 40000 ms ( 25.0%%): <total>\n", waited)).app(t)
+		if got := app.Advice.Conf[sparkconf.ExecutorMemory]; got != want || severityOf(app, "full-old-generation") != "" {
+			t.Errorf("after %d ms: %s, want %s: %s", waited, got, want, app.Headline())
 		}
 	}
 }

@@ -73,8 +73,12 @@ func (f files) app(tb testing.TB) *analyzer.Application {
 
 // realRun unpacks the logs or the events of a run in testdata.
 func realRun(name, part string) files {
+	return unpack("../testdata/runs/" + name + "/" + part + ".tar.gz")
+}
+
+func unpack(path string) files {
 	unpacked := files{}
-	archive := tar.NewReader(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile("../testdata/runs/" + name + "/" + part + ".tar.gz"))))))
+	archive := tar.NewReader(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path))))))
 	for header, err := archive.Next(); err == nil; header, err = archive.Next() {
 		if header.Typeflag == tar.TypeReg {
 			unpacked[header.Name] = string(must(io.ReadAll(archive)))

@@ -62,7 +62,7 @@ var prematurePromotion = &Rule{
 	ID:        "premature-promotion",
 	Meaning:   "Data that tasks need only briefly outlives the young generation, so it is copied again and again and then dies in the old one.",
 	Threshold: fmt.Sprintf("Warning when GC is in trouble, the old generation has room, and %s of what is allocated survives a young collection.", words.Percent(survival)),
-	Fix:       "A larger young generation: a lower NewRatio, or under G1 no fixed young size.",
+	Fix:       "A larger young generation: a lower NewRatio or a larger heap. In place of G1, Parallel GC if its Full GCs would be short.",
 	check: func(s *subject) *Finding {
 		gc := &s.Worst.GC
 		survived := float64(gc.Survived) / float64(max(1, gc.Allocated))
@@ -77,7 +77,7 @@ var prematurePromotion = &Rule{
 			Severity: Warning, Summary: "Short-lived data outlives the young generation", because: "short-lived data outlives the young generation",
 			Details: []string{fmt.Sprintf("%s of new data survived %s, and %s was promoted.",
 				words.Percent(min(1, survived)), young, words.Size(gc.Promoted))},
-			JVMs: []string{s.Worst.ID}, Evidence: []profile.Evidence{gc.Young.Longest}, Needs: []Need{{Want: LessGC}},
+			JVMs: []string{s.Worst.ID}, Evidence: []profile.Evidence{gc.Young.Longest}, Needs: []Need{{Want: LessGC}, {Want: DieYoung}},
 		}
 	},
 }

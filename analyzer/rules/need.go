@@ -24,6 +24,8 @@ const (
 	MoreMetaspace
 	LargerResults // of Bytes in all
 	LargerRegions
+	// DieYoung asks that the tasks' data is not promoted.
+	DieYoung
 	CommittedHeap // as growing took Time
 	TouchedHeap   // as page faults took Time
 	NoMetadataGC  // which took Time

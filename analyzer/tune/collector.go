@@ -13,17 +13,25 @@ import (
 	"sparkgc/parser/sparkconf"
 )
 
-// chooseCollector changes the collector in the two cases where that clearly wins.
+var collectorFlag = map[record.Collector]string{record.Serial: "UseSerialGC", record.Parallel: "UseParallelGC", record.G1: "UseG1GC"}
+
+// chooseCollector changes the collector in the cases where that clearly wins.
 func (s *solver) chooseCollector() {
-	var flag, why string
+	var why string
 	side := *s.side
 	switch long := slices.IndexFunc(s.needs, func(n need) bool { return n.ID == rules.LongPause && n.Severity == rules.Critical }); {
 	case side.Collector == record.Serial && side.Cores > 1 && s.wants(rules.LessGC):
-		side.Collector, flag = record.Parallel, "-XX:+UseParallelGC"
+		side.Collector = record.Parallel
 		why = fmt.Sprintf("Serial GC collects with one of the %d cores while the others wait.", side.Cores)
 	case side.Collector == record.Parallel && side.Origins.Collector == profile.Read && long >= 0 && side.Java >= 8:
-		side.Collector, flag = record.G1, "-XX:+UseG1GC"
+		side.Collector = record.G1
 		why = "One Full GC of this heap can outlast Spark's timeouts; G1 cleans the old generation in short pauses."
+	// G1 shrinks the young generation to keep such pauses short, so still more survives. A larger heap,
+	// young size or pause goal gains little, as a task's large arrays start out old and keep its data alive.
+	case side.Collector == record.G1 && s.wants(rules.DieYoung) && s.model.fullGCTime() < tolerableFullGC:
+		side.Collector = record.Parallel
+		why = "G1 promotes the tasks' data at any young size. Parallel GC keeps a large young generation, where it can die."
+		s.dropFlags("Parallel GC would shrink the young generation to meet it.", "MaxGCPauseMillis")
 	default:
 		return
 	}
@@ -33,11 +41,10 @@ func (s *solver) chooseCollector() {
 			s.flags.Remove = append(s.flags.Remove, option)
 		}
 	}
-	if old := map[record.Collector]string{record.Serial: "UseSerialGC", record.Parallel: "UseParallelGC"}[s.side.Collector]; !s.side.OptionsKnown ||
-		s.side.Properties.DefaultOptions().Collector() != "" {
+	if old := collectorFlag[s.side.Collector]; !s.side.OptionsKnown || s.side.Properties.DefaultOptions().Collector() != "" {
 		s.flags.Add = append(s.flags.Add, "-XX:-"+old)
 	}
-	s.flags.Add = append(s.flags.Add, flag)
+	s.flags.Add = append(s.flags.Add, "-XX:+"+collectorFlag[side.Collector])
 	s.noteFlag("collector", s.side.Collector.Title(), side.Collector.Title(), why, s.answers(rules.LessGC))
 	s.chosen.Collector = side.Collector
 }
@@ -51,10 +58,8 @@ func (s *solver) tuneG1() {
 	if region := min(s.side.Region, largestRegion(s.chosen.Heap)); s.chosen.Heap < s.side.Heap && !s.wants(rules.LessGC) && region > sparkconf.DefaultRegion(s.chosen.Heap) {
 		s.setFlag("-XX:G1HeapRegionSize="+sparkconf.FormatSize(region), "default", "It keeps large objects ordinary ones in the smaller heap.", s.memoryAnswers(), "G1HeapRegionSize")
 	}
-	pins := append([]string{"NewRatio"}, sparkconf.YoungSizeFlags...)
-	if pinned := s.side.InForce.Setting(pins...); pinned != nil && (s.wants(rules.LessGC) || s.chosen.Heap < s.side.Heap) {
-		s.removeFlags(pins...)
-		s.noteFlag(sparkconf.FlagName(pinned[0]), pinned[0], "removed", "It pins G1's young generation, which otherwise follows the load.", s.memoryAnswers())
+	if s.wants(rules.LessGC) || s.chosen.Heap < s.side.Heap {
+		s.dropFlags("It pins G1's young generation, which otherwise follows the load.", append([]string{"NewRatio"}, sparkconf.YoungSizeFlags...)...)
 	}
 	if s.needsLargerRegions() {
 		s.enlargeRegions()

@@ -35,6 +35,9 @@ const (
 	// promotion; CMS also fragments; G1 needs regions to copy into; ZGC and Shenandoah must finish
 	// a cycle while the job allocates.
 	compactingMargin, cmsMargin, g1Margin, concurrentMargin = 1.35, 1.5, 1.45, 2.2
+	// A concurrent collector that falls behind gets half as much heap again, and more by as much as
+	// its stalls held allocation down, since that is the rate which it must then keep up with.
+	leastStallGrowth, mostStallGrowth = 1.5, 2.5
 	// Tasks' data that has filled its room may have been about to grow further.
 	growthAllowance = 1.25
 	// Blocks are whole and sizes are estimates, so the last tenth of storage memory is not counted on.
@@ -67,6 +70,8 @@ const (
 	// Touching the heap first delays an executor's start by 0.2 to 2 s a GiB, so it must do more, and
 	// is not advised above this size.
 	worthTouching, mostTouched = 0.15, 8 * record.GiB
+	// A collector that stops for Full GCs is advised only where one would take under this many seconds.
+	tolerableFullGC = 5.0
 	// G1 still works well with this many regions.
 	fewestRegions = 128
 	// Spark loads 50 to 200 MiB of classes. The flag is a threshold and reserves nothing.

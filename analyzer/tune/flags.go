@@ -31,6 +31,14 @@ func (s *solver) noteFlag(name, old, value, why string, answers []rules.ID) {
 	s.plan.Changes = append(s.plan.Changes, Change{Key: s.side.OptionsKey(), Setting: name, Old: old, New: value, Why: why, Answers: answers})
 }
 
+// dropFlags removes the options that set the named flags, and says why.
+func (s *solver) dropFlags(why string, names ...string) {
+	for _, option := range s.side.InForce.Setting(names...) {
+		s.noteFlag(sparkconf.FlagName(option), option, "removed", why, s.memoryAnswers())
+	}
+	s.removeFlags(names...)
+}
+
 func (s *solver) removeFlags(names ...string) {
 	for _, option := range s.side.InForce.Setting(names...) {
 		if !slices.Contains(s.flags.Remove, option) {

@@ -55,12 +55,16 @@ func (s *solver) whyHeap(b bounds) string {
 	case c.demand.managed() > s.side.Capacity:
 		return fmt.Sprintf("%s must stay in Spark's memory: (%s usable - 300 MiB) x %s = %s.", words.Size(c.demand.managed()),
 			words.Size(c.Managed()+sparkconf.Reserved), formatFraction(c.Fraction), words.Size(c.Unified()))
-	case c.demand.crowding(s.side.Layout) > 1:
+	case c.demand.crowding(s.side.Layout) > 1 && c.demand.crowding(c.Layout) > 0.67: // Half as much again has another reason.
 		return fmt.Sprintf("Up to %s of live data, x %.2f for %s to work in, is %s.", words.Size(live), margin(c.Collector),
 			c.Collector.Title(), words.Size(int64(margin(c.Collector)*float64(live))))
 	}
 	if c.Collector.Concurrent() {
 		return c.Collector.Title() + " must finish a cycle before the job fills the free space, so it gets more of that."
+	}
+	if c.Collector != s.side.Collector && s.wants(rules.DieYoung) {
+		return fmt.Sprintf("Tasks hold about %s at a time. With %s of room for new objects, most of it dies before it is copied.",
+			words.Size(int64(s.model.transient)), words.Size(int64(s.model.eden(c))))
 	}
 	present := c
 	present.Layout = s.side.Layout
@@ -78,8 +82,11 @@ func (s *solver) writeNewRatio(answers []rules.ID) {
 	}
 	why := fmt.Sprintf("Old generation %s -> %s, for up to %s of live data.", words.Size(was.Old()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
 	if float64(c.Young())/float64(c.Heap) > float64(was.Young())/float64(was.Heap) {
-		why = fmt.Sprintf("Young generation %s -> %s, so tasks' data dies there; the old keeps %s for %s.",
-			words.Size(was.Young()), words.Size(c.Young()), words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
+		young := words.Size(was.Young()) + " -> " + words.Size(c.Young())
+		if !was.Collector.FixedGenerations() {
+			young = "of " + words.Size(c.Young())
+		}
+		why = fmt.Sprintf("Young generation %s, so tasks' data dies there; the old keeps %s for %s.", young, words.Size(c.Old()), words.Size(c.demand.live(c.Layout)))
 	}
 	replaced := append([]string{"NewRatio"}, sparkconf.YoungSizeFlags...)
 	s.setFlag(sparkconf.Flag("NewRatio", c.NewRatio), old, why, answers, replaced...)
@@ -106,7 +113,7 @@ func (s *solver) writeInitialHeap() {
 }
 
 func whyCommit(initial int64) string {
-	return fmt.Sprintf("The heap started at %s and paid for its growth in collections. No extra memory.", words.Size(initial))
+	return fmt.Sprintf("The heap started at %s and paid for its growth in collections. The container is no larger for it.", words.Size(initial))
 }
 
 func (s *solver) commitHeap(why string) {

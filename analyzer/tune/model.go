@@ -150,4 +150,9 @@ func (m *model) pauseTime(c candidate) float64 {
 	return m.unexplained * m.copyPause * (copied + math.Floor(fulls)*fullGCCost*(live-float64(c.demand.own)/2))
 }
 
+// fullGCTime is how long one Full GC would stop the JVM, in seconds.
+func (m *model) fullGCTime() float64 {
+	return m.copyPause * fullGCCost * float64(m.after.live(m.side.Layout))
+}
+
 func (m *model) time(c candidate) float64 { return m.work + m.cacheTime(c) + m.pauseTime(c) }

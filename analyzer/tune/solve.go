@@ -156,7 +156,8 @@ func (s *solver) bounds() bounds {
 	b.commit = s.side.HasGC() && (s.wants(rules.LessGC) || s.wants(rules.FitCache))
 	// The model has no pauses to weigh for a concurrent collector, which falls behind only for lack of room.
 	if s.side.Collector.Concurrent() && s.wants(rules.LessGC) && s.model.now.cache < s.model.now.own {
-		b.least = roundHeap(s.side.Heap * 3 / 2)
+		stalled := s.side.Worst.GC.Stalls.Time.Seconds() / s.model.cores / s.model.busy
+		b.least = roundHeap(int64(float64(s.side.Heap) * min(mostStallGrowth, leastStallGrowth/max(1-stalled, 0.1))))
 	}
 	for _, n := range s.each(rules.LargerResults) {
 		b.least = roundHeap(sparkconf.Reserved + resultGrowth*n.Bytes)
