@@ -95,6 +95,9 @@ func leadVerdict(app *analyzer.Application) (Verdict, []string) {
 	if totals := app.Totals; app.Severity == rules.OK && totals.PausedShare != nil && totals.PauseMaxS != nil {
 		verdict.Lines = append(verdict.Lines, fmt.Sprintf("Pauses took %s of the time, and the longest %s.",
 			words.Percent(*totals.PausedShare), words.Seconds(*totals.PauseMaxS)))
+		if *totals.PausedShare >= rules.OverheadWarning {
+			verdict.Lines = append(verdict.Lines, "That raises no alarm only because the logs cover so short a time.")
+		}
 	}
 	return verdict, verdict.Lines
 }

@@ -26,8 +26,8 @@ func plain(text string) string { return text }
 
 func jvmTable(app *analyzer.Application) Block {
 	jvms := slices.Clone(app.JVMs)
-	share := func(jvm analyzer.JVM) float64 { return analyzer.Value(cmp.Or(jvm.PausedShare, jvm.TaskGCShare)) }
-	slices.SortStableFunc(jvms, func(a, b analyzer.JVM) int { return cmp.Compare(share(b), share(a)) })
+	share := func(jvm analyzer.JVM) *float64 { return cmp.Or(jvm.PausedShare, jvm.TaskGCShare) }
+	slices.SortStableFunc(jvms, func(a, b analyzer.JVM) int { return cmp.Compare(analyzer.Value(share(b)), analyzer.Value(share(a))) })
 	table := &Table{
 		Columns: columns("JVM", "Heap>", "Live>", "Uptime>", "In GC>", "Worst 30 s>", "Pauses>", "Full GCs>", "Longest>"),
 		Short:   shortTable, Noun: "JVM", Hidden: max(0, len(jvms)-longTable),
@@ -35,7 +35,7 @@ func jvmTable(app *analyzer.Application) Block {
 	for _, jvm := range jvms[:len(jvms)-table.Hidden] {
 		table.Rows = append(table.Rows, []string{
 			strings.TrimPrefix(strings.TrimPrefix(jvm.Name(), "the "), "JVM of "), cell(jvm.HeapMaxBytes, words.Size), cell(jvm.LiveBytes, words.Size),
-			cell(jvm.UptimeS, words.Seconds), cell(cmp.Or(jvm.PausedShare, jvm.TaskGCShare), words.Percent), cell(jvm.WorstStretch, words.Percent),
+			cell(jvm.UptimeS, words.Seconds), cell(share(jvm), words.Percent), cell(jvm.WorstStretch, words.Percent),
 			cell(jvm.Pauses, words.Number), cell(jvm.FullGCs, words.Number), cell(jvm.PauseMaxS, words.Seconds),
 		})
 	}

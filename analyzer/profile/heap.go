@@ -46,8 +46,8 @@ func (j *JVM) StatedHeap() int64 {
 	return cmp.Or(j.HeapMax, j.Flags.Number("MaxHeapSize"))
 }
 
-// heapStep is what people choose heaps in multiples of, at least.
-func heapStep(heap int64) int64 {
+// usualHeapStep is what people choose heaps in multiples of, at least.
+func usualHeapStep(heap int64) int64 {
 	if heap > 3*record.GiB {
 		return 512 * record.MiB
 	}
@@ -66,7 +66,7 @@ func (s *Side) inferHeap() int64 {
 	}
 	if s.Capacity > 0 {
 		const tolerance = 0.015 // Spark prints "2.1 GB".
-		for heap := sparkconf.Reserved / heapStep(0) * heapStep(0); heap < 4*(s.Capacity+record.GiB) && heap < record.TiB; heap += heapStep(heap + 1) {
+		for heap := sparkconf.Reserved / usualHeapStep(0) * usualHeapStep(0); heap < 4*(s.Capacity+record.GiB) && heap < record.TiB; heap += usualHeapStep(heap + 1) {
 			for _, fixed := range []bool{false, true} {
 				layout := s.Layout
 				layout.Heap, layout.Committed = heap, fixed
@@ -79,7 +79,7 @@ func (s *Side) inferHeap() int64 {
 	if committed == 0 && s.Capacity > 0 {
 		committed = int64(float64(s.Capacity)/s.Fraction) + sparkconf.Reserved
 	}
-	step := heapStep(committed)
+	step := usualHeapStep(committed)
 	return (committed + step - 1) / step * step
 }
 

@@ -38,12 +38,12 @@ var highGCOverhead = &Rule{
 	ID:      "high-gc-overhead",
 	Meaning: "Pauses take too large a share of a JVM's life, or of a stretch of it. Without a GC log, the event log's task metrics stand in.",
 	Threshold: fmt.Sprintf("Warning from %s of a life or %s of the worst %s; critical from %s or %s. A life counts as at least %[3]s.",
-		words.Percent(overheadWarning), words.Percent(stretchWarning), words.Duration(profile.StretchLength),
+		words.Percent(OverheadWarning), words.Percent(stretchWarning), words.Duration(profile.StretchLength),
 		words.Percent(overheadCritical), words.Percent(stretchCritical)),
 	Fix: "Whatever answers its cause: a smaller cache, other generation sizes, smaller tasks or more heap.",
 	check: func(s *subject) *Finding {
 		hit := s.worst(func(jvm *profile.JVM) float64 {
-			return max(excess(jvm.JudgedShare(&jvm.GC.All), overheadWarning), excess(jvm.GC.Stretch.Worst(), stretchWarning))
+			return max(excess(jvm.JudgedShare(&jvm.GC.All), OverheadWarning), excess(jvm.GC.Stretch.Worst(), stretchWarning))
 		})
 		if len(hit) == 0 {
 			return s.overheadOfTasks()
@@ -52,13 +52,13 @@ var highGCOverhead = &Rule{
 		var paused, lived time.Duration
 		for _, jvm := range hit {
 			paused, lived = paused+jvm.GC.All.Time, lived+jvm.Observed()
-			finding.Severity = worse(finding.Severity, worse(graded(jvm.JudgedShare(&jvm.GC.All), overheadWarning, overheadCritical),
+			finding.Severity = worse(finding.Severity, worse(graded(jvm.JudgedShare(&jvm.GC.All), OverheadWarning, overheadCritical),
 				graded(jvm.GC.Stretch.Worst(), stretchWarning, stretchCritical)))
 		}
 		who, was := s.who(hit)
 		top, life := hit[0], min(1, paused.Seconds()/max(lived, time.Millisecond).Seconds())
 		finding.Summary = fmt.Sprintf("%s %s paused %s of the time", who, was, words.Percent(life))
-		if life < overheadWarning {
+		if life < OverheadWarning {
 			finding.Summary = fmt.Sprintf("%s %s paused up to %s of the time for a stretch", who, was, words.Percent(top.GC.Stretch.Worst()))
 		}
 		detail := fmt.Sprintf("%s stood still for %s of %s", words.Capital(top.Name()), words.Duration(top.GC.All.Time), words.Duration(top.Observed()))
@@ -80,7 +80,7 @@ func (s *subject) overheadOfTasks() *Finding {
 		if jvm.HasGC() || s.Collector.Concurrent() {
 			return 0
 		}
-		return excess(taskShare(jvm), overheadWarning)
+		return excess(taskShare(jvm), OverheadWarning)
 	})
 	if len(hit) == 0 {
 		return nil
@@ -91,7 +91,7 @@ func (s *subject) overheadOfTasks() *Finding {
 		inGC, running = inGC+jvm.Measured.GCTime, running+jvm.Measured.Tasks.Time
 	}
 	who, _ := s.who(hit)
-	finding.Severity = graded(taskShare(hit[0]), overheadWarning, overheadCritical)
+	finding.Severity = graded(taskShare(hit[0]), OverheadWarning, overheadCritical)
 	finding.Summary = fmt.Sprintf("%s spent %s of task time in GC", who, words.Percent(inGC.Seconds()/running.Seconds()))
 	finding.Details = []string{fmt.Sprintf("The event log shows %s of GC in %s of tasks.", words.Duration(inGC), words.Duration(running))}
 	finding.symptom, finding.Needs = true, []Need{{Want: LessGC}}

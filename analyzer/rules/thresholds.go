@@ -8,8 +8,8 @@ import (
 
 // Every threshold that decides a finding, each with its reason.
 const (
-	// Spark's own UI marks an executor red above 10% of its time in GC.
-	overheadWarning = 0.10
+	// OverheadWarning follows Spark's own UI, which marks an executor red above 10% of its time in GC.
+	OverheadWarning = 0.10
 	// At a third, the job takes half as long again as its work needs.
 	overheadCritical = 0.33
 	// One stretch may hold a heavy phase that is soon over, so it gets more room than a whole life.
@@ -33,11 +33,11 @@ const (
 	longPauseCritical = time.Minute
 
 	// Collections with a harmless cause matter once they alone take half of the overhead allowed.
-	benignShare = overheadWarning / 2
+	benignShare = OverheadWarning / 2
 	// A stall stops one thread and not all, but a concurrent collector should have none.
 	stallShare = 0.02
 	// Shenandoah slows threads a little by design, so its waits are judged as pauses are.
-	pacingShare = overheadWarning
+	pacingShare = OverheadWarning
 
 	// Parallel GC collects the whole heap whenever the next promotion might not fit, which in the
 	// runs measured begins at 80 to 90% of the old generation.

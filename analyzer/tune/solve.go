@@ -225,10 +225,13 @@ func (s *solver) writeEffect() {
 	if s.app.Failed || len(s.app.Incidents) > 0 || s.side.Worst.Observed() == 0 || !s.side.HasGC() || !s.changed && len(s.flags.Add) == 0 {
 		return
 	}
-	// The model leaves out the collector's concurrent work, and what humongous objects cost between
-	// pauses, so it errs low.
-	const noise, below, above, aboveWithRegions = 0.15, 0.8, 2.5, 8
+	// The model leaves out the collector's concurrent work, and what humongous objects and G1's
+	// barriers cost between pauses, so it errs low.
+	const noise, below, above, aboveWithoutG1, aboveWithRegions = 0.15, 0.8, 2.5, 4, 8
 	gain, upper := max(1, s.model.busy/s.model.time(s.chosen)), float64(above)
+	if s.side.Collector == record.G1 && s.chosen.Collector != record.G1 {
+		upper = aboveWithoutG1
+	}
 	if s.plan.Answers(rules.Humongous) && s.side.Worst.GC.Pressure.Count > 0 {
 		upper = aboveWithRegions
 	}
