@@ -102,6 +102,12 @@ func (m *model) allowForGrowth() {
 	}
 }
 
+// assumeTasksHoldAll is for shrinking. A roomy heap collects too seldom to show how much the tasks
+// hold at a time, so all that Spark does not account for is taken to be theirs, and copied each time.
+func (m *model) assumeTasksHoldAll() {
+	m.transient, m.survival = max(m.transient, float64(m.now.own-profile.Baseline)), 1
+}
+
 // withoutHumongous takes out what larger regions end: a humongous object wastes up to as much as
 // it holds, stays after it has died, and causes pauses that copy nothing.
 func (m *model) withoutHumongous() {

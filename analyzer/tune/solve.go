@@ -184,6 +184,7 @@ func (s *solver) shrink(enough int64, b bounds) candidate {
 	unchanged := s.model.strategy(func(cached) treatment { return keep })
 	present := s.chosen
 	present.strategy = &unchanged
+	s.model.assumeTasksHoldAll()
 	if s.side.Collector == record.G1 && (s.side.Worst.GC.Humongous.Count > 0 || s.side.InForce.Setting("G1HeapRegionSize") != nil) {
 		enough = max(enough, fewestRegions*s.side.Region) // The job has objects that smaller regions would make humongous.
 	}
