@@ -275,3 +275,13 @@ func TestAConcurrentCollectorGetsHeapByHowFarItFellBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeapThatWouldStayEmptyIsNotTouched(t *testing.T) {
+	for limit, touched := range map[int64]bool{0: false, 1536 * record.MiB: true} {
+		options := analyzer.Options{Limits: tune.Limits{MaxExecutorHeap: limit}}
+		got := settings(analyzePaths(t, options, "../testdata/promotion/g1-unpinned.tar.gz").Applications[0].Advice)
+		if strings.Contains(got, "AlwaysPreTouch") != touched || !strings.Contains(got, "collector=Parallel GC") {
+			t.Errorf("within %d: %s", limit, got)
+		}
+	}
+}

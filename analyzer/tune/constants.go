@@ -70,6 +70,8 @@ const (
 	// Touching the heap first delays an executor's start by 0.2 to 2 s a GiB, so it must do more, and
 	// is not advised above this size.
 	worthTouching, mostTouched = 0.15, 8 * record.GiB
+	// An old generation that stays empty is touched for nothing. Past this, the start loses more than the tasks win.
+	mostTouchedInVain = record.GiB
 	// A collector that stops for Full GCs is advised only where one would take under this many seconds.
 	tolerableFullGC = 5.0
 	// G1 still works well with this many regions.

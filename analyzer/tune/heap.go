@@ -141,8 +141,10 @@ func (s *solver) prepareHeap(remaining float64) {
 	}
 	// Executors that come and go would pay each time, and a container near its limit must not be filled.
 	risky := s.side.Properties[sparkconf.DynamicAllocation] == "true" || len(s.app.Incidents) > 0
+	c := s.chosen
+	wasteful := c.Heap > mostTouched || c.Collector.FixedGenerations() && c.Old()-c.demand.live(c.Layout) > mostTouchedInVain
 	for _, n := range s.each(rules.TouchedHeap) {
-		if s.chosen.Committed && s.chosen.Heap <= mostTouched && !risky && n.Time.Seconds() >= worthTouching*remaining {
+		if c.Committed && !wasteful && !risky && n.Time.Seconds() >= worthTouching*remaining {
 			s.setFlag("-XX:+AlwaysPreTouch", "off", words.Duration(n.Time)+" of page faults move out of the pauses, into the JVM's start.",
 				s.answers(rules.TouchedHeap), "AlwaysPreTouch")
 		}
