@@ -33,6 +33,7 @@ public class Jobs {
       case "window": window(spark, size); break;
       case "tiles": tiles(size, passes); break;
       case "index": index(size, passes); break;
+      case "ranks": ranks(size, passes); break;
       case "graph": graph(size, passes); break;
       default: throw new IllegalArgumentException(args[0]);
     }
@@ -132,5 +133,18 @@ public class Jobs {
     for (int pass = 0; pass < passes; pass++) {
       edges.map(e -> e.stream().map(n -> "n" + n).distinct().count()).reduce(Long::sum);
     }
+  }
+
+  /** Each task sorts one window of keys after another in a tree, so there is no large array. */
+  static void ranks(int keys, int tasks) {
+    slices(tasks).map(slice -> {
+      long total = 0;
+      for (int window = 0; window < 12; window++) {
+        TreeMap<Long, String[]> sorted = new TreeMap<>();
+        for (long key = 0; key < keys; key++) sorted.put(key, new String[] {"w" + window, "k" + key});
+        total += sorted.lastEntry().getValue()[1].length();
+      }
+      return total;
+    }).count();
   }
 }
