@@ -18,7 +18,7 @@ var collectorFlag = map[record.Collector]string{record.Serial: "UseSerialGC", re
 // chooseCollector changes the collector in the cases where that clearly wins.
 func (s *solver) chooseCollector() {
 	var why string
-	side := *s.side
+	side, answers := *s.side, s.answers(rules.LessGC)
 	switch long := slices.IndexFunc(s.needs, func(n need) bool { return n.ID == rules.LongPause && n.Severity == rules.Critical }); {
 	case side.Collector == record.Serial && side.Cores > 1 && s.wants(rules.LessGC):
 		side.Collector = record.Parallel
@@ -26,10 +26,10 @@ func (s *solver) chooseCollector() {
 	case side.Collector == record.Parallel && side.Origins.Collector == profile.Read && long >= 0 && side.Java >= 8:
 		side.Collector = record.G1
 		why = "One Full GC of this heap can outlast Spark's timeouts; G1 cleans the old generation in short pauses."
-	// G1 shrinks the young generation to keep such pauses short, so still more survives. A larger heap,
-	// young size or pause goal gains little, as a task's large arrays start out old and keep its data alive.
+	// G1 shrinks the young generation to keep such pauses short, so still more survives. In real runs a
+	// larger heap, young size or pause goal gained little.
 	case side.Collector == record.G1 && s.wants(rules.DieYoung) && s.model.fullGCTime() < tolerableFullGC:
-		side.Collector = record.Parallel
+		side.Collector, answers = record.Parallel, s.answers(rules.DieYoung)
 		why = "G1 promotes the tasks' data at any young size. Parallel GC keeps a large young generation, where it can die."
 		s.dropFlags("Parallel GC would shrink the young generation to meet it.", "MaxGCPauseMillis")
 	default:
@@ -45,7 +45,7 @@ func (s *solver) chooseCollector() {
 		s.flags.Add = append(s.flags.Add, "-XX:-"+old)
 	}
 	s.flags.Add = append(s.flags.Add, "-XX:+"+collectorFlag[side.Collector])
-	s.noteFlag("collector", s.side.Collector.Title(), side.Collector.Title(), why, s.answers(rules.LessGC))
+	s.noteFlag("collector", s.side.Collector.Title(), side.Collector.Title(), why, answers)
 	s.chosen.Collector = side.Collector
 }
 
