@@ -285,3 +285,29 @@ func TestAHeapThatWouldStayEmptyIsNotTouched(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOOMIsSizedByTheBroadcastThatOnlyTheDriverSaw(t *testing.T) {
+	const oom = "java.lang.OutOfMemoryError: Java heap space"
+	calm := pauses(young, 60, 1, 2, 0.02, 900)
+	driver := func(size string, more ...string) files {
+		made := "Block broadcast_1 stored as values in memory (estimated size " + size + ", free 1.0 GiB)"
+		return files{"driver.log": sparkLines(append([]string{"Running Spark version 3.5.1", made}, more...)...)}
+	}
+	for name, c := range map[string]struct {
+		logs        files
+		blamed      bool
+		least, most int64 // executor heap in GiB; 0 for no change
+	}{
+		"an executor died of it":   {executor(calm, oom).with(driver("6.0 GiB")), true, 18, 24},
+		"the driver died first":    {executor(calm).with(driver("6.0 GiB", oom)), true, 18, 24},
+		"executors thrash over it": {executor(pauses(full, 60, 1, 2, 1.8, 2000)).with(driver("6.0 GiB")), true, 18, 24},
+		"a small one is innocent":  {executor(calm, oom).with(driver("60.0 MiB")), false, 8, 9},
+		"nothing ran out":          {executor(calm).with(driver("6.0 GiB")), false, 0, 0},
+	} {
+		app := c.logs.app(t)
+		heap, _ := sparkconf.ParseSize(app.Advice.Conf[sparkconf.ExecutorMemory], 0)
+		if (severityOf(app, "large-broadcast") != "") != c.blamed || heap < c.least<<30 || heap > c.most<<30 {
+			t.Errorf("%s: %s %s", name, app.Headline(), settings(app.Advice))
+		}
+	}
+}

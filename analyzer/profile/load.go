@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"slices"
 	"time"
 
 	"sparkgc/parser/record"
@@ -20,6 +21,8 @@ type Load struct {
 	Retained  int64
 	Cached    int64 // the most RDD bytes held
 	Broadcast int64
+	// Unbuilt is set when only the driver's log shows that broadcast, as a heap ran out or thrashed before any executor held it.
+	Unbuilt *Broadcasts
 
 	Execution int64 // the most that the running tasks held in Spark's execution pool, as far as is known
 	Busy      time.Duration
@@ -39,6 +42,9 @@ func (s *Side) Load(app *App) (load Load) {
 	if load.Busy = s.Worst.Observed(); s != app.Workers {
 		return load
 	}
+	if sent := app.unbuiltBroadcast(load); sent != nil {
+		load.Broadcast, load.Unbuilt = sent.Largest, sent
+	}
 	if load.Cached == 0 {
 		load.Cached = min(app.Cache.Peak/int64(s.Count), s.Capacity)
 	}
@@ -54,6 +60,24 @@ func (s *Side) Load(app *App) (load Load) {
 		load.Busy = app.Work.Span.Length()
 	}
 	return load
+}
+
+// unbuiltBroadcast returns the driver's largest broadcast if it is clearly not the one that executors held.
+// A JVM can thrash over it for hours, and be killed, without ever throwing an OutOfMemoryError.
+func (a *App) unbuiltBroadcast(load Load) (sent *Broadcasts) {
+	if a.Driver == nil {
+		return nil
+	}
+	for _, jvm := range a.Driver.JVMs {
+		if jvm.Broadcasts.Largest > 2*load.Broadcast && (sent == nil || jvm.Broadcasts.Largest > sent.Largest) {
+			sent = &jvm.Broadcasts
+		}
+	}
+	ranOut := slices.ContainsFunc(a.Incidents, func(i Incident) bool { return i.Kind == record.HeapOOM || i.Kind == record.OOMExit })
+	if sent != nil && (ranOut || a.Workers.Worst.GC.Repeats >= TrustedReadings && sent.Largest > load.Retained) {
+		return sent
+	}
+	return nil
 }
 
 // CopyCost returns the CPU time that a young collection spends on a byte, or 0 when too little was

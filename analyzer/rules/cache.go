@@ -157,10 +157,18 @@ var unusedCache = &Rule{
 var largeBroadcast = &Rule{
 	ID:      "large-broadcast",
 	Meaning: "A broadcast value fills the heap. Every executor holds a whole copy, even one that Spark could not fit in storage memory.",
-	Threshold: fmt.Sprintf("Warning when GC is in trouble, and a broadcast of %s or more is %s of the live data and crowds the heap or was refused.",
-		words.Size(largeBroadcastBytes), words.Percent(dominant)),
+	Threshold: fmt.Sprintf("Warning when GC is in trouble, and a broadcast of %s or more is %s of the live data and crowds the heap or was refused; "+
+		"or after an OOM or a run of Full GCs, when no executor held it and the driver had made one of %[2]s of the executors' heap.", words.Size(largeBroadcastBytes), words.Percent(dominant)),
 	Fix: "More heap, or a more compact value: primitive arrays in place of maps of boxed values.",
 	check: func(s *subject) *Finding {
+		if sent := s.load.Unbuilt; sent != nil && s.Origins.Heap != profile.Assumed && float64(sent.Largest) >= dominant*float64(s.Heap) {
+			return &Finding{
+				Severity: Warning, Summary: "A broadcast is too large for the executors", because: "a broadcast is too large",
+				Details: []string{fmt.Sprintf("The driver made a broadcast of %s or more, which each executor must hold in a heap of %s.",
+					words.Size(sent.Largest), words.Size(s.Heap))},
+				Evidence: []profile.Evidence{sent.Evidence}, Needs: []Need{{Want: HoldBroadcast, Bytes: sent.Largest}},
+			}
+		}
 		hit := s.worst(func(jvm *profile.JVM) float64 {
 			if float64(jvm.Broadcasts.Largest) < dominant*float64(s.load.Live) {
 				return 0

@@ -16,6 +16,8 @@ const (
 	FitCache
 	// SurviveOOM asks for more heap than the Bytes that ran out. Where the tasks' results filled it, Results estimates them.
 	SurviveOOM
+	// HoldBroadcast asks for room for a broadcast of Bytes that no executor has held yet.
+	HoldBroadcast
 	// SmallerTasks asks that a task of Stage needs less than the Bytes it did.
 	SmallerTasks
 	// MoreOffHeap asks for more room beside the heap; the container had used Bytes of Limit.

@@ -56,6 +56,9 @@ const (
 	// After an OOM the need is unknown. The heap is doubled, and small heaps, where Spark's own
 	// share weighs most and a second failure costs more than memory, get up to this much on top.
 	oomExtra = 2 * record.GiB
+	// Reading a broadcast back holds its bytes and the serializer's table of objects beside the value,
+	// and the driver's figure is a lower bound where it stopped measuring.
+	unbuiltBroadcastRoom = 3
 	// Results grow by up to this much when the driver turns them back into objects.
 	resultGrowth = 5
 

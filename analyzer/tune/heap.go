@@ -44,6 +44,8 @@ func (s *solver) whyHeap(b bounds) string {
 	c, live := s.chosen, s.chosen.demand.live(s.chosen.Layout)
 	failures := slices.Concat(s.each(rules.LargerResults), s.each(rules.SurviveOOM))
 	switch {
+	case s.wants(rules.HoldBroadcast):
+		return fmt.Sprintf("The broadcast takes at least %s, and building it needs up to %d times that.", words.Size(c.demand.broadcast), unbuiltBroadcastRoom)
 	case len(failures) > 0 && (failures[0].Results > 0 || failures[0].Want == rules.LargerResults):
 		return fmt.Sprintf("Results grow up to %d times as objects, and a failure shows only a lower bound, so this leaves room.", resultGrowth)
 	case len(failures) > 0:
@@ -159,6 +161,8 @@ func (s *solver) writeUnmet(changed bool) {
 		within += " and without code changes"
 	}
 	switch {
+	case s.wants(rules.HoldBroadcast) && c.Heap < unbuiltBroadcastRoom*c.demand.broadcast:
+		s.unmet(fmt.Sprintf("A broadcast of %s may not fit %s. Make it smaller, or join instead.", words.Size(c.demand.broadcast), within))
 	case s.wants(rules.SurviveOOM) && c.Heap*int64(s.side.Cores) < 2*s.side.Heap*int64(s.cores):
 		s.unmet(fmt.Sprintf("After an OOM %s should at least double, and it is limited to %s. The job may fail again unless each task holds less.",
 			who, words.Size(c.Heap)))

@@ -98,7 +98,7 @@ func (s *solver) answers(wants ...rules.Want) []rules.ID {
 }
 
 func (s *solver) memoryAnswers() []rules.ID {
-	return s.answers(rules.LessGC, rules.FitCache, rules.SurviveOOM, rules.LessHeap, rules.LargerResults)
+	return s.answers(rules.LessGC, rules.FitCache, rules.SurviveOOM, rules.HoldBroadcast, rules.LessHeap, rules.LargerResults)
 }
 
 func (s *solver) solve() {
@@ -162,6 +162,9 @@ func (s *solver) bounds() bounds {
 	for _, n := range s.each(rules.LargerResults) {
 		b.least = roundHeap(sparkconf.Reserved + resultGrowth*n.Bytes)
 		s.allowResults(n.Bytes, n.Limit)
+	}
+	for _, n := range s.each(rules.HoldBroadcast) {
+		b.least = max(b.least, roundHeap(unbuiltBroadcastRoom*n.Bytes+sparkconf.Reserved))
 	}
 	for _, n := range s.each(rules.SurviveOOM) {
 		b.least = max(b.least, roundHeap(2*n.Bytes+min(n.Bytes, oomExtra)), roundHeap(sparkconf.Reserved+resultGrowth*n.Results))
