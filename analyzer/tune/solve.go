@@ -86,12 +86,14 @@ func (s *solver) troubled() bool {
 	return slices.ContainsFunc(s.needs, func(n need) bool { return n.Severity != rules.Info })
 }
 
-// answers returns the findings that state any of the wants.
+// answers returns the findings that state any of the wants, causes before their effects.
 func (s *solver) answers(wants ...rules.Want) []rules.ID {
 	ids := []rules.ID{}
-	for _, n := range s.needs {
-		if slices.Contains(wants, n.Want) && !slices.Contains(ids, n.ID) {
-			ids = append(ids, n.ID)
+	for _, causes := range []bool{true, false} {
+		for _, n := range s.needs {
+			if n.IsCause() == causes && slices.Contains(wants, n.Want) && !slices.Contains(ids, n.ID) {
+				ids = append(ids, n.ID)
+			}
 		}
 	}
 	return ids
