@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,25 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 		if reason == "cut off" && (len(jvms) != 2 || *jvms[1].Pauses < 3000) {
 			t.Errorf("what came before the cut was lost: %+v", jvms)
 		}
+	}
+}
+
+func TestALogThatRunsNewestFirstIsRefused(t *testing.T) {
+	run := realRun("cache-old-gen", "logs")
+	for _, name := range []string{"/1/stdout", "/1/stderr"} {
+		lines := slices.Collect(strings.Lines(run.pick(name)))
+		slices.Reverse(lines)
+		_, err := analyzer.Analyze(t.Context(), []string{"-"}, analyzer.Options{Stdin: strings.NewReader(strings.Join(lines, ""))})
+		if err == nil || !strings.Contains(err.Error(), "newest first") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	var restarts string
+	for i := range 20 {
+		restarts += pauses(young, 2, 30-float64(i), 20, 0.01, 100+i)
+	}
+	if jvms := (files{"gc.log": restarts}).app(t).JVMs; len(jvms) != 20 {
+		t.Errorf("%d JVMs in a log of 20 restarts", len(jvms))
 	}
 }
 

@@ -46,6 +46,12 @@ var fileForms = map[string]func(string) string{
 	"colours":    eachLine(func(line string) string { return "\x1b[1;32m" + line + "\x1b[0m" }),
 	"indented":   eachLine(func(line string) string { return "    " + line }),
 	"timestamps": eachLine(func(line string) string { return criStamp + line }),
+	"Jenkins":    eachLine(func(line string) string { return "[2027-01-02T12:00:00.123Z] " + line }),
+	"Airflow":    eachLine(func(line string) string { return "[2027-01-02T12:00:00.123+0000] {spark_submit.py:495} INFO - " + line }),
+	"CloudWatch": eachLine(func(line string) string { return "2027-01-02T12:00:00.123Z " + line }),
+	"Elasticsearch": eachLine(func(line string) string {
+		return fmt.Sprintf(`{"@timestamp":"2027-01-02T12:00:00.1Z","log":{"offset":1},"message":%s}`, must(json.Marshal(line)))
+	}),
 	"CRI": eachLine(func(line string) string {
 		return criStamp + "stdout P " + line[:len(line)/2] + "\n" + criStamp + "stderr F noise\n" + criStamp + "stdout F " + line[len(line)/2:]
 	}),
@@ -67,6 +73,11 @@ func container(name string) (id, file string) {
 	parts := strings.Split(name, "/")
 	number := map[string]int{"driver": 1, "0": 2, "1": 3}[parts[len(parts)-2]]
 	return fmt.Sprintf("container_1798890000000_0001_01_%06d", number), parts[len(parts)-1]
+}
+
+func pod(name string) string {
+	id, _ := container(name)
+	return map[byte]string{'1': "orders-driver", '2': "orders-exec-0", '3': "orders-exec-1"}[id[len(id)-1]]
 }
 
 // treeForms are ways to hand over a whole run.
@@ -99,9 +110,21 @@ var treeForms = map[string]func(files) files{
 	},
 	"kubectl logs --prefix": func(run files) files {
 		return joined(run, func(name, content string) string {
-			id, _ := container(name)
-			pod := map[byte]string{'1': "orders-driver", '2': "orders-exec-0", '3': "orders-exec-1"}[id[len(id)-1]]
-			return eachLine(func(line string) string { return "[pod/" + pod + "/spark] " + criStamp + line })(content)
+			return eachLine(func(line string) string { return "[pod/" + pod(name) + "/spark] " + criStamp + line })(content)
+		})
+	},
+	"Fluent Bit, all pods in one file": func(run files) files {
+		return joined(run, func(name, content string) string {
+			return eachLine(func(line string) string {
+				return fmt.Sprintf(`{"log":%s,"kubernetes":{"pod_name":%q,"container_name":"spark"}}`, must(json.Marshal(line+"\n")), pod(name))
+			})(content)
+		})
+	},
+	"Cloud Logging, a pod in several files": func(run files) files {
+		return run.each(func(name, content string) (string, string) {
+			return fmt.Sprint("export/", len(content), ".json"), eachLine(func(line string) string {
+				return fmt.Sprintf(`{"resource":{"labels":{"pod_name":%q}},"textPayload":%s}`, pod(name), must(json.Marshal(line)))
+			})(content)
 		})
 	},
 	"EMR": func(run files) files {

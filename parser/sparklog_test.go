@@ -36,6 +36,9 @@ var sparkExamples = []example{
 		info + "Updated rdd_1_2 on disk on a:1 (current size: 1024.0 B, original size: 0.0 B)\n" +
 		info + "Removed rdd_1_2 on a:1 on disk (size: 1024.0 B)\n" + info + "Removed broadcast_3_piece0 on a:1 in memory (size: 4.0 KiB, free: 9.0 MiB)",
 		"stored rdd 1/2 2 a:1\non-disk rdd 1/2 1 a:1\ndropped piece 3/0 0 a:1"},
+	{"two patterns in one file", info + "Removing RDD 1\n2024-01-02 03:04:05 INFO Logger - Removing RDD 2\n" + info + "Removing RDD 3\n" +
+		"2024-01-02 03:04:05 INFO Logger - Added rdd_1_2 in memory on a:1 (size: 2.0 KiB, free: 9.0 MiB)",
+		"unpersisted rdd 1/0 0\nunpersisted rdd 2/0 0\nunpersisted rdd 3/0 0\nstored rdd 1/2 2 a:1"},
 	{"a refusal", info + "Not enough space to cache rdd_2_20 in memory! (computed 12.0 MiB so far)\n" + info + "Persisting partition rdd_2_20 to disk instead.",
 		"refused rdd 2/20 12288\non-disk rdd 2/20 0"},
 	{"a cut size is no size", info + "Block rdd_1_2 stored as values in memory (estimated size 35", "damage at 1"},

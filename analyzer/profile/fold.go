@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -31,6 +32,7 @@ type Folder struct {
 	gcPrint, sparkPrint uint64
 	sparkRecords        int
 	now                 record.Instant
+	gcClock, sparkClock direction
 }
 
 // NewFolder returns a folder for stream.
@@ -41,6 +43,9 @@ func (f *Folder) Close() []*JVM {
 	f.finish()
 	return f.done
 }
+
+// Reversed reports whether the stream's lines run newest first, so that nothing in it can be trusted.
+func (f *Folder) Reversed() bool { return f.gcClock.reversed() || f.sparkClock.reversed() }
 
 func (f *Folder) finish() {
 	j := f.jvm
@@ -62,7 +67,7 @@ func (f *Folder) restart(line int) {
 		return
 	}
 	f.finish()
-	*f = Folder{stream: f.stream, done: f.done, jvm: &JVM{}}
+	*f = Folder{stream: f.stream, done: f.done, jvm: &JVM{}, gcClock: f.gcClock, sparkClock: f.sparkClock}
 }
 
 // saw counts a Spark record, and moves the clock that untimed ones are read by.
@@ -70,6 +75,7 @@ func (f *Folder) saw(at record.Instant, number int64, text string) {
 	f.jvm.Records++
 	if at != 0 {
 		f.now = at
+		f.sparkClock.step(int64(at))
 		f.jvm.Span.include(at)
 	}
 	if f.sparkRecords++; f.sparkRecords <= printRecords {
@@ -81,6 +87,9 @@ func (f *Folder) Collection(c *record.Collection) {
 	f.jvm.Records++
 	if f.jvm.GC.All.Count < printPauses && c.Kind.IsPause() {
 		f.gcPrint = maphash.Comparable(printSeed, [...]int64{int64(f.gcPrint), int64(c.Duration), c.Heap.Before, c.Heap.After})
+	}
+	if c.Kind.IsPause() {
+		f.gcClock.step(cmp.Or(int64(c.Uptime), int64(c.Wall)))
 	}
 	f.jvm.GC.add(f.stream.File, c)
 }

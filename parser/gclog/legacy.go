@@ -60,7 +60,7 @@ const timesStart = "Times: user="
 const dateStampSize = len("2006-01-02T15:04:05.000+0000")
 
 func isDateStamp(b []byte, i int) bool {
-	return len(b) >= i+dateStampSize && b[i+10] == 'T' && b[i+4] == '-' && b[i+16] == ':'
+	return len(b) >= i+dateStampSize && b[i+10] == 'T' && b[i+4] == '-' && b[i+16] == ':' && (b[i+23] == '+' || b[i+23] == '-')
 }
 
 func isStamp(b []byte, i int) bool {

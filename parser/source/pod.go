@@ -2,8 +2,7 @@ package source
 
 import (
 	"bytes"
-	"strconv"
-	"unicode/utf8"
+	"path"
 
 	"sparkgc/parser/scan"
 )
@@ -11,23 +10,36 @@ import (
 // unwrap returns the sink that takes off whatever wrappers the start of a file shows.
 func unwrap(name string, head []byte, visitor Visitor) LineSink {
 	whole := Stream{File: name, Path: name}
+	if isShipped(head) {
+		// An export is cut into files by time, so a pod's logs belong together across a directory.
+		return &podSplitter{
+			whole: whole, under: path.Dir(name), visitor: visitor, cut: cutShipped,
+			wrap: func(sink LineSink) LineSink { return messageLog{sink} },
+		}
+	}
+	contained := func(sink LineSink) LineSink { return &containerLog{LineSink: sink} }
 	for line := range bytes.Lines(head) {
 		if pod, rest := cutPodPrefix(line); pod != nil {
-			_, stamped := cutStamp(rest)
-			return &podSplitter{whole: whole, visitor: visitor, stamped: stamped, pods: map[string]LineSink{}}
+			pods := &podSplitter{whole: whole, under: name, visitor: visitor, cut: cutPodPrefix}
+			if _, stamped := cutStamp(rest); stamped {
+				pods.wrap = contained
+			}
+			return pods
 		}
 		if _, stamped := cutStamp(line); stamped || isDockerLine(line) {
-			return &containerLog{LineSink: visitor.Stream(whole)}
+			return contained(visitor.Stream(whole))
 		}
 	}
 	return newYarnSplitter(whole, visitor)
 }
 
-// podSplitter takes apart `kubectl logs --prefix`: "[pod/NAME/CONTAINER] text".
+// podSplitter takes apart a file in which each line says whose it is.
 type podSplitter struct {
 	whole   Stream
+	under   string // the path that the pods' own go below
 	visitor Visitor
-	stamped bool
+	cut     func(line []byte) (pod, rest []byte)
+	wrap    func(LineSink) LineSink // if there is more to take off
 	pods    map[string]LineSink
 	order   []LineSink
 }
@@ -35,6 +47,7 @@ type podSplitter struct {
 // maxPods is far above Kubernetes' own limit on the pods of one namespace in practice.
 const maxPods = 20_000
 
+// cutPodPrefix reads `kubectl logs --prefix`: "[pod/NAME/CONTAINER] text".
 func cutPodPrefix(line []byte) (pod, rest []byte) {
 	if !scan.Has(line, "[pod/") {
 		return nil, line
@@ -44,18 +57,25 @@ func cutPodPrefix(line []byte) (pod, rest []byte) {
 }
 
 func (p *podSplitter) route(line []byte) (LineSink, []byte) {
-	pod, rest := cutPodPrefix(line)
-	sink := p.pods[string(pod)]
-	if sink == nil && len(p.pods) >= maxPods {
+	pod, rest := p.cut(line)
+	if sink := p.pods[string(pod)]; sink != nil {
+		return sink, rest
+	}
+	if len(p.pods) >= maxPods {
 		return p.order[0], nil
 	}
-	if sink == nil {
-		sink = p.visitor.Stream(Stream{p.whole.File, p.whole.Path + "/" + string(pod) + "/log"})
-		if p.stamped {
-			sink = &containerLog{LineSink: sink}
-		}
-		p.pods[string(pod)], p.order = sink, append(p.order, sink)
+	stream := p.whole
+	if len(pod) > 0 {
+		stream.Path = p.under + "/" + string(pod) + "/log"
 	}
+	sink := p.visitor.Stream(stream)
+	if p.wrap != nil {
+		sink = p.wrap(sink)
+	}
+	if p.pods == nil {
+		p.pods = map[string]LineSink{}
+	}
+	p.pods[string(pod)], p.order = sink, append(p.order, sink)
 	return sink, rest
 }
 
@@ -73,138 +93,4 @@ func (p *podSplitter) Close() {
 	for _, sink := range p.order {
 		sink.Close()
 	}
-}
-
-// containerLog takes off what a container runtime adds to each line, and joins the lines it cut.
-//
-//	2025-03-11T08:15:14.213100000Z stdout P text             CRI; P is partial, F is final
-//	2025-03-11T08:15:14.213100000Z text                      kubectl logs --timestamps
-//	{"log":"text\n","stream":"stdout","time":"..."}          Docker; partial without the \n
-type containerLog struct {
-	LineSink
-	partial   [2]partialLine // stdout, stderr
-	unescaped []byte
-}
-
-type partialLine struct {
-	text   []byte
-	number int
-}
-
-// cutStamp cuts an RFC 3339 time with more than milliseconds, which no log4j pattern in common
-// use and no JVM prints, or any such time that CRI's stream name follows.
-func cutStamp(line []byte) ([]byte, bool) {
-	const seconds = len("2006-01-02T15:04:05")
-	if len(line) <= seconds || line[10] != 'T' || line[4] != '-' || line[16] != ':' {
-		return line, false
-	}
-	end := bytes.IndexByte(line[seconds:], ' ')
-	if end < 0 || end > len(".999999999+00:00") || line[seconds+end-1] == ':' {
-		return line, false
-	}
-	rest := line[seconds+end+1:]
-	return rest, scan.Digit(scan.At(line, seconds+4)) && line[seconds] == '.' || isCRI(rest)
-}
-
-func isCRI(rest []byte) bool {
-	return (scan.Has(rest, "stdout ") || scan.Has(rest, "stderr ")) && (scan.At(rest, 7) == 'F' || scan.At(rest, 7) == 'P')
-}
-
-const dockerStart = `{"log":"`
-
-func isDockerLine(line []byte) bool { return scan.Has(line, dockerStart) }
-
-func (c *containerLog) Line(line []byte, number int) {
-	if isDockerLine(line) {
-		text, rest := c.unescape(line[len(dockerStart):])
-		text, final := bytes.CutSuffix(text, []byte{'\n'})
-		c.piece(text, number, scan.Has(rest, `,"stream":"stderr"`), final)
-		return
-	}
-	rest, stamped := cutStamp(line)
-	switch {
-	case !stamped:
-		c.LineSink.Line(line, number)
-	case isCRI(rest):
-		c.piece(rest[min(len(rest), len("stdout F ")):], number, rest[3] == 'e', rest[7] == 'F')
-	default:
-		c.LineSink.Line(rest, number)
-	}
-}
-
-func (c *containerLog) piece(text []byte, number int, stderr, final bool) {
-	partial := &c.partial[0]
-	if stderr {
-		partial = &c.partial[1]
-	}
-	if final && partial.number == 0 {
-		c.LineSink.Line(text, number)
-		return
-	}
-	if partial.number == 0 {
-		partial.number = number
-	}
-	partial.text = append(partial.text, text[:min(len(text), MaxLine+1-len(partial.text))]...)
-	if final {
-		c.flush(partial)
-	}
-}
-
-func (c *containerLog) flush(partial *partialLine) {
-	if len(partial.text) > MaxLine {
-		c.Overlong(partial.text, partial.number)
-	} else if partial.number > 0 {
-		c.LineSink.Line(partial.text, partial.number)
-	}
-	*partial = partialLine{text: partial.text[:0]}
-}
-
-// unescape decodes a JSON string up to its closing quote, into a reused buffer: every line of a
-// Docker log needs it, and encoding/json would allocate for each.
-func (c *containerLog) unescape(quoted []byte) (text, rest []byte) {
-	text, coloured := c.unescaped[:0], false
-	for end := -1; ; {
-		if end < 0 {
-			if end = bytes.IndexByte(quoted, '"'); end < 0 {
-				end = len(quoted) // cut off
-			}
-		}
-		slash := bytes.IndexByte(quoted[:end], '\\')
-		if slash < 0 {
-			text, rest = append(text, quoted[:end]...), quoted[min(end+1, len(quoted)):]
-			break
-		}
-		char, width := escapedRune(quoted[slash:])
-		if text = append(text, quoted[:slash]...); char != '\r' {
-			text = utf8.AppendRune(text, char)
-		}
-		coloured = coloured || char == escape
-		quoted, end = quoted[slash+width:], end-slash-width
-	}
-	if c.unescaped = text; coloured {
-		text = stripEscapes(text)
-	}
-	return text, rest
-}
-
-func escapedRune(b []byte) (char rune, width int) {
-	switch letter := scan.At(b, 1); {
-	case letter == 'n':
-		return '\n', 2
-	case letter == 't':
-		return '\t', 2
-	case letter == 'r':
-		return '\r', 2
-	case letter == 'u' && len(b) >= 6:
-		code, _ := strconv.ParseUint(string(b[2:6]), 16, 16)
-		return rune(code), 6
-	default:
-		return rune(letter), min(2, len(b))
-	}
-}
-
-func (c *containerLog) Close() {
-	c.flush(&c.partial[0])
-	c.flush(&c.partial[1])
-	c.LineSink.Close()
 }

@@ -14,11 +14,10 @@ import (
 type traceState struct {
 	remote   bool // until the next log line
 	executor string
-	lastLine int // where a failure was last read; such lines do not show the log's pattern
 }
 
 func (p *Parser) fail(f record.Failure) bool {
-	f.Pos, f.At, p.trace.lastLine = p.line, p.now(), p.line.Line
+	f.Pos, f.At, p.bare = p.line, p.now(), p.line.Line
 	p.sink.Failure(&f)
 	return true
 }
@@ -39,7 +38,7 @@ func (p *Parser) outOfMemory(rest []byte) bool {
 }
 
 func (p *Parser) jobAborted(rest []byte) bool {
-	p.trace.lastLine = p.line.Line
+	p.bare = p.line.Line
 	p.tell(record.AppFailed, nil, 0)
 	if lost := scan.After(rest, "Lost task "); lost != nil {
 		p.taskLost(lost)

@@ -111,7 +111,10 @@ func (p *Parser) containersRequested(rest []byte) bool {
 	return p.tellOnce(record.MasterActivity)
 }
 
-func (p *Parser) command(rest []byte) bool { return p.tell(record.LaunchCommand, rest, 0) }
+func (p *Parser) command(rest []byte) bool {
+	p.bare = p.line.Line
+	return p.tell(record.LaunchCommand, rest, 0)
+}
 
 // YARN's launch_container.sh: exec /bin/bash -c "COMMAND"
 // The Kubernetes entry point: + exec /usr/bin/tini -s -- COMMAND

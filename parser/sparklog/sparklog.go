@@ -16,10 +16,10 @@ type Parser struct {
 	sink  record.Sink
 	clock scan.Clock
 
-	// separator is what stands before the message in this log's pattern, once a line has shown it.
-	separator [2]byte
-	// prefixSize is the length of the timestamp that lines begin with, which holds no separator.
-	prefixSize int
+	// A launcher and the job that it starts may write to one file, each in its own pattern.
+	pattern, otherPattern pattern
+	// bare is the last line that is no log4j line, such as a stack trace, and so shows no pattern.
+	bare int
 
 	line   record.Pos
 	header []byte // the part of the line before the message
@@ -39,6 +39,12 @@ type Parser struct {
 	task  record.Task
 }
 
+// pattern is what is needed of a log4j pattern, once a line has shown it.
+type pattern struct {
+	separator [2]byte // what stands before the message
+	skip      int     // the length of the timestamp that lines begin with, which holds no separator
+}
+
 const (
 	// messageReach is how far into a line a message may begin. It keeps the work on a long line linear.
 	messageReach = 2048
@@ -52,8 +58,11 @@ func New(sink record.Sink) *Parser { return &Parser{sink: sink} }
 func (p *Parser) Line(text []byte, number int) bool {
 	p.line = record.Pos{Line: number, Text: text}
 	first := scan.At(text, 0)
-	if p.separator[0] != 0 && (scan.Digit(first) || first == '[') {
-		if known, inPattern := p.afterSeparators(text); inPattern {
+	if p.pattern.skip > 0 && (scan.Digit(first) || first == '[') {
+		if known, inPattern := p.afterSeparators(text, p.pattern); inPattern {
+			if !known && p.otherPattern.skip > 0 {
+				known, _ = p.afterSeparators(text, p.otherPattern)
+			}
 			if !known {
 				copy(p.passed[:], text)
 			}
@@ -73,9 +82,9 @@ func (p *Parser) Line(text []byte, number int) bool {
 }
 
 // afterSeparators looks for a message wherever the log's pattern could put one.
-func (p *Parser) afterSeparators(text []byte) (known, inPattern bool) {
-	mark, follower := p.separator[0], p.separator[1]
-	for i := min(p.prefixSize, len(text)); ; {
+func (p *Parser) afterSeparators(text []byte, in pattern) (known, inPattern bool) {
+	mark, follower := in.separator[0], in.separator[1]
+	for i := min(in.skip, len(text)); ; {
 		next := bytes.IndexByte(text[i:], mark)
 		if next < 0 || i > messageReach {
 			return false, inPattern
@@ -106,7 +115,7 @@ func (p *Parser) anywhere(text []byte) bool {
 		if i > 0 && (scan.Letter(text[i-1]) || text[i-1] == '.') || !p.message(text, i) {
 			continue
 		}
-		if clockEnd > 0 && i >= clockEnd+2 && p.trace.lastLine != p.line.Line {
+		if clockEnd > 0 && i >= clockEnd+2 && p.bare != p.line.Line {
 			p.learn(text[i-2], text[i-1], clockEnd)
 		}
 		return true
@@ -115,14 +124,12 @@ func (p *Parser) anywhere(text []byte) bool {
 }
 
 func (p *Parser) learn(beforeLast, last byte, clockEnd int) {
-	p.prefixSize = min(clockEnd, len("2006-01-02 15:04:05"))
-	switch {
-	case last != ' ':
-		p.separator = [2]byte{last}
-	case scan.Letter(beforeLast) || scan.Digit(beforeLast) || beforeLast == ' ':
-		p.separator = [2]byte{' '}
-	default:
-		p.separator = [2]byte{beforeLast, last}
+	shown := pattern{separator: [2]byte{beforeLast, last}, skip: min(clockEnd, len("2006-01-02 15:04:05"))}
+	if last != ' ' || scan.Letter(beforeLast) || scan.Digit(beforeLast) || beforeLast == ' ' {
+		shown.separator = [2]byte{last}
+	}
+	if shown != p.pattern {
+		p.pattern, p.otherPattern = shown, p.pattern
 	}
 }
 
