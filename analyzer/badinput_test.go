@@ -1,7 +1,9 @@
 package analyzer_test
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -56,6 +58,29 @@ func TestALogThatRunsNewestFirstIsRefused(t *testing.T) {
 	}
 	if jvms := (files{"gc.log": restarts}).app(t).JVMs; len(jvms) != 20 {
 		t.Errorf("%d JVMs in a log of 20 restarts", len(jvms))
+	}
+}
+
+func TestALogThatTwoJVMsShareIsRefused(t *testing.T) {
+	for _, name := range []string{"cache-old-gen", "cache-g1-spark4"} {
+		run := realRun(name, "logs")
+		lines := slices.Collect(strings.Lines(run.pick("/0/stdout") + run.pick("/1/stdout")))
+		uptime := func(line string) (seconds float64) {
+			_, _ = fmt.Sscan(strings.TrimPrefix(line, "["), &seconds) // A line without one goes first.
+			return seconds
+		}
+		slices.SortStableFunc(lines, func(a, b string) int { return cmp.Compare(uptime(a), uptime(b)) })
+		_, err := analyzer.Analyze(t.Context(), []string{"-"}, analyzer.Options{Stdin: strings.NewReader(strings.Join(lines, ""))})
+		if err == nil || !strings.Contains(err.Error(), "several JVMs") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestAWrappedDurationIsTornAndNotAPauseOfHours(t *testing.T) {
+	app := files{"gc.log": strings.Replace(pauses(young, 5, 1, 1, 0.0123, 100), ", 0.0123", ", 0.\n0123", 1)}.app(t)
+	if jvm := app.JVMs[0]; *jvm.Pauses != 4 || *jvm.PauseMaxS != 0.0123 || len(app.Damage) != 1 {
+		t.Errorf("%d pauses of up to %v s, damage %+v", *jvm.Pauses, *jvm.PauseMaxS, app.Damage)
 	}
 }
 

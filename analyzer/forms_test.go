@@ -52,6 +52,12 @@ var fileForms = map[string]func(string) string{
 	"Elasticsearch": eachLine(func(line string) string {
 		return fmt.Sprintf(`{"@timestamp":"2027-01-02T12:00:00.1Z","log":{"offset":1},"message":%s}`, must(json.Marshal(line)))
 	}),
+	"two appenders": eachLine(func(line string) string {
+		if strings.Contains(line, " INFO ") || strings.Contains(line, " WARN ") {
+			return line + "\n" + line
+		}
+		return line
+	}),
 	"CRI": eachLine(func(line string) string {
 		return criStamp + "stdout P " + line[:len(line)/2] + "\n" + criStamp + "stderr F noise\n" + criStamp + "stdout F " + line[len(line)/2:]
 	}),

@@ -48,8 +48,8 @@ func (c *collector) Stream(stream source.Stream) source.LineSink {
 	folder := profile.NewFolder(stream)
 	return foldedStream{parser.New(folder), func() {
 		parts := folder.Close()
-		if folder.Reversed() {
-			c.skip(source.Skip{File: stream.File, Reason: "its lines run newest first; export it oldest first, or reverse it with tac", Damaged: true})
+		if reason := folder.Disorder(); reason != "" {
+			c.skip(source.Skip{File: stream.File, Reason: reason, Damaged: true})
 		} else if c.parts = append(c.parts, parts...); len(parts) > 0 {
 			c.logs++
 		} else if stream.Path == stream.File {

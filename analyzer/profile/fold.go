@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ type Folder struct {
 	gcPrint, sparkPrint uint64
 	sparkRecords        int
 	now                 record.Instant
-	gcClock, sparkClock direction
+	order               order
 }
 
 // NewFolder returns a folder for stream.
@@ -43,9 +42,6 @@ func (f *Folder) Close() []*JVM {
 	f.finish()
 	return f.done
 }
-
-// Reversed reports whether the stream's lines run newest first, so that nothing in it can be trusted.
-func (f *Folder) Reversed() bool { return f.gcClock.reversed() || f.sparkClock.reversed() }
 
 func (f *Folder) finish() {
 	j := f.jvm
@@ -67,7 +63,7 @@ func (f *Folder) restart(line int) {
 		return
 	}
 	f.finish()
-	*f = Folder{stream: f.stream, done: f.done, jvm: &JVM{}, gcClock: f.gcClock, sparkClock: f.sparkClock}
+	*f = Folder{stream: f.stream, done: f.done, jvm: &JVM{}, order: f.order.restarted()}
 }
 
 // saw counts a Spark record, and moves the clock that untimed ones are read by.
@@ -75,7 +71,7 @@ func (f *Folder) saw(at record.Instant, number int64, text string) {
 	f.jvm.Records++
 	if at != 0 {
 		f.now = at
-		f.sparkClock.step(int64(at))
+		f.order.spark.step(int64(at))
 		f.jvm.Span.include(at)
 	}
 	if f.sparkRecords++; f.sparkRecords <= printRecords {
@@ -89,7 +85,7 @@ func (f *Folder) Collection(c *record.Collection) {
 		f.gcPrint = maphash.Comparable(printSeed, [...]int64{int64(f.gcPrint), int64(c.Duration), c.Heap.Before, c.Heap.After})
 	}
 	if c.Kind.IsPause() {
-		f.gcClock.step(cmp.Or(int64(c.Uptime), int64(c.Wall)))
+		f.order.pause(c)
 	}
 	f.jvm.GC.add(f.stream.File, c)
 }

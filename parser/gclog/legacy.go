@@ -163,6 +163,7 @@ func (p *Parser) readNumber(b []byte, i int, seen *stamps) int {
 		seen.uptime, seen.hasTime, seen.end = number, true, end+len(": ")
 	case next == ':' && seen.end == i-1 && b[i-1] == '#': // -XX:+PrintGCID
 		seen.end = end + len(": ")
+	case number.Places == 0 && next == ' ': // No duration is whole, but the end of one that a line break cut looks it.
 	case next == ' ' && scan.Has(b[end:], " secs"):
 		end += len(" secs")
 		seen.duration, seen.timedAt = time.Duration(number.Times(int64(time.Second))), end

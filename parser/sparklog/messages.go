@@ -104,7 +104,7 @@ func (p *Parser) message(text []byte, i int) bool {
 	candidates := byStart[startHash(rest)]
 	for k := range candidates {
 		if m := &candidates[k]; scan.Has(rest, m.start) {
-			if p.header = text[:i]; m.read(p, rest[len(m.start):]) {
+			if p.header = text[:i]; p.echo.repeats(rest[len(m.start):]) || m.read(p, rest[len(m.start):]) {
 				return true
 			}
 		}

@@ -32,6 +32,7 @@ type Parser struct {
 	datedEnd int
 	trace    traceState
 	launch   launchState
+	echo     echo
 	told     [record.User + 1]bool
 
 	fact  record.Fact
