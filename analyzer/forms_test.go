@@ -3,6 +3,7 @@ package analyzer_test
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"io"
 	"maps"
 	"slices"
@@ -58,6 +59,9 @@ var fileForms = map[string]func(string) string{
 		}
 		return line
 	}),
+	"a saved web page": func(log string) string {
+		return "<!DOCTYPE html>\n<html><body><p>Showing 4096 bytes.</p><pre>" + html.EscapeString(log) + "</pre></body></html>"
+	},
 	"CRI": eachLine(func(line string) string {
 		return criStamp + "stdout P " + line[:len(line)/2] + "\n" + criStamp + "stderr F noise\n" + criStamp + "stdout F " + line[len(line)/2:]
 	}),

@@ -1,0 +1,35 @@
+package source
+
+import (
+	"bytes"
+	"path"
+)
+
+// unwrap returns the sink that takes off whatever wrappers the start of a file shows.
+func unwrap(name string, head []byte, visitor Visitor) LineSink {
+	whole := Stream{File: name, Path: name}
+	if isPage(head) {
+		return savedPage{visitor.Stream(whole)}
+	}
+	if isShipped(head) {
+		// An export is cut into files by time, so a pod's logs belong together across a directory.
+		return &podSplitter{
+			whole: whole, under: path.Dir(name), visitor: visitor, cut: cutShipped,
+			wrap: func(sink LineSink) LineSink { return messageLog{sink} },
+		}
+	}
+	contained := func(sink LineSink) LineSink { return &containerLog{LineSink: sink} }
+	for line := range bytes.Lines(head) {
+		if pod, rest := cutPodPrefix(line); pod != nil {
+			pods := &podSplitter{whole: whole, under: name, visitor: visitor, cut: cutPodPrefix}
+			if _, stamped := cutStamp(rest); stamped {
+				pods.wrap = contained
+			}
+			return pods
+		}
+		if _, stamped := cutStamp(line); stamped || isDockerLine(line) {
+			return contained(visitor.Stream(whole))
+		}
+	}
+	return newYarnSplitter(whole, visitor)
+}
