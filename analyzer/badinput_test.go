@@ -147,6 +147,8 @@ func FuzzWholePipeline(f *testing.F) {
 	f.Add(log + "java.lang.OutOfMemoryError: Java heap space\n")
 	f.Add(fileForms["CRI"](pauses(young, 2, 1, 1, 0.01, 100)))
 	f.Add(fileForms["Docker"](pauses(young, 2, 1, 1, 0.01, 100)))
+	f.Add(fileForms["a saved web page"](log))
+	f.Add(`{"log":"1.000: [GC 9K->1K(10K), 0.1 secs]\n","kubernetes":{"pod_name":"a-exec-1"}}` + "\n")
 	f.Add("[pod/a-exec-1/c] " + pauses(young, 1, 1, 1, 0.01, 100))
 	f.Add("Container: container_1700000000000_0001_01_000002 on a\nLogType:stdout\nLogContents:\n" + dated(3) + "End of LogType:stdout\n")
 	f.Fuzz(func(t *testing.T, input string) {

@@ -12,6 +12,9 @@ type echo struct {
 func (e *echo) expect(message []byte) { e.last = append(e.last[:0], message...) }
 
 func (e *echo) repeats(message []byte) bool {
+	if len(e.last) == 0 && !e.proven {
+		return false
+	}
 	if len(e.last) > 0 && bytes.Equal(e.last, message) {
 		e.last, e.proven = e.last[:0], true
 		return true
