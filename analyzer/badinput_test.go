@@ -84,6 +84,17 @@ func TestAWrappedDurationIsTornAndNotAPauseOfHours(t *testing.T) {
 	}
 }
 
+func TestPodsPastTheLimitAreReported(t *testing.T) {
+	var log strings.Builder
+	log.WriteString("[pod/a-exec-1/c] " + pauses(young, 1, 1, 1, 0.01, 100))
+	for i := range source.MaxPods {
+		fmt.Fprintf(&log, "[pod/web-%d/c] ready\n", i)
+	}
+	if skipped := (files{"all.log": log.String()}).analyze(t).Inputs.Skipped; len(skipped) != 1 || !skipped[0].Damaged || !strings.Contains(skipped[0].Reason, "pods") {
+		t.Errorf("skipped %+v", skipped)
+	}
+}
+
 func TestAnOverlongLineIsCountedAndReadingGoesOn(t *testing.T) {
 	app := files{"gc.log": pauses(young, 2, 1, 1, 0.01, 100) + strings.Repeat("x", source.MaxLine+1) + "\n" + pauses(young, 2, 5, 1, 0.02, 100)}.app(t)
 	if *app.JVMs[0].Pauses != 4 || len(app.Damage) != 1 || app.Damage[0].FirstLine != 3 {

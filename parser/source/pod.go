@@ -2,23 +2,25 @@ package source
 
 import (
 	"bytes"
+	"fmt"
 
 	"sparkgc/parser/scan"
 )
 
 // podSplitter takes apart a file in which each line says whose it is.
 type podSplitter struct {
-	whole   Stream
-	under   string // the path that the pods' own go below
-	visitor Visitor
-	cut     func(line []byte) (pod, rest []byte)
-	wrap    func(LineSink) LineSink // if there is more to take off
-	pods    map[string]LineSink
-	order   []LineSink
+	whole      Stream
+	under      string // the path that the pods' own go below
+	visitor    Visitor
+	cut        func(line []byte) (pod, rest []byte)
+	wrap       func(LineSink) LineSink // if there is more to take off
+	pods       map[string]LineSink
+	order      []LineSink
+	overflowed bool
 }
 
-// maxPods is far above Kubernetes' own limit on the pods of one namespace in practice.
-const maxPods = 20_000
+// MaxPods bounds the logs told apart in one file, all of which stay open to its end.
+const MaxPods = 10_000
 
 // cutPodPrefix reads `kubectl logs --prefix`: "[pod/NAME/CONTAINER] text".
 func cutPodPrefix(line []byte) (pod, rest []byte) {
@@ -34,7 +36,8 @@ func (p *podSplitter) route(line []byte) (LineSink, []byte) {
 	if sink := p.pods[string(pod)]; sink != nil {
 		return sink, rest
 	}
-	if len(p.pods) >= maxPods {
+	if len(p.pods) >= MaxPods {
+		p.overflowed = true
 		return p.order[0], nil
 	}
 	stream := p.whole
@@ -65,5 +68,8 @@ func (p *podSplitter) Overlong(start []byte, number int) {
 func (p *podSplitter) Close() {
 	for _, sink := range p.order {
 		sink.Close()
+	}
+	if p.overflowed {
+		p.visitor.Skip(Skip{p.whole.File, fmt.Sprintf("only its first %d pods were read; export one application at a time", MaxPods), true})
 	}
 }
