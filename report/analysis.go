@@ -32,7 +32,7 @@ func Analysis(result *analyzer.Result) *Document {
 	d := &Document{json: asJSON(result)}
 	if apps := result.Applications; len(apps) == 1 {
 		d.Title, d.Subtitle = apps[0].Title(), apps[0].Setup
-		d.application(apps[0])
+		d.application(apps[0], result.Inputs.DamagedCount)
 	} else {
 		rows := make([]analyzer.Row, len(apps))
 		for i, app := range apps {
@@ -45,15 +45,18 @@ func Analysis(result *analyzer.Result) *Document {
 		}
 		for _, app := range apps {
 			d.add(Block{Heading: app.Title()}, Block{Text: app.Setup})
-			d.application(app)
+			d.application(app, result.Inputs.DamagedCount)
 		}
 	}
 	d.inputs(result)
 	return d
 }
 
-func (d *Document) application(app *analyzer.Application) {
+func (d *Document) application(app *analyzer.Application, damagedFiles int) {
 	verdict, told := leadVerdict(app)
+	if app.Severity == rules.OK && damagedFiles > 0 {
+		verdict.Lines = append(verdict.Lines, "That covers only what could be read: "+words.Count(damagedFiles, "file")+" could not, wholly or in part. See Files.")
+	}
 	d.add(Block{Verdict: &verdict})
 	d.section("Change", changes(app.Advice)...)
 	var findings []Block
