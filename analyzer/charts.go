@@ -100,7 +100,7 @@ func newHeapChart(app *profile.App) *HeapChart {
 	jvm, oomAt := side.Worst, record.Instant(-1)
 	for _, incident := range app.Incidents {
 		i := slices.IndexFunc(side.JVMs, func(j *profile.JVM) bool { return j.ID == incident.JVM && j.GC.First.Timed })
-		if i >= 0 && (incident.Kind == record.HeapOOM || incident.Kind == record.OOMExit) && (oomAt < 0 || side.JVMs[i] == side.Worst) {
+		if i >= 0 && incident.OutOfHeap() && (oomAt < 0 || side.JVMs[i] == side.Worst) {
 			jvm, oomAt = side.JVMs[i], incident.At
 		}
 	}

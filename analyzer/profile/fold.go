@@ -81,11 +81,11 @@ func (f *Folder) saw(at record.Instant, number int64, text string) {
 
 func (f *Folder) Collection(c *record.Collection) {
 	f.jvm.Records++
-	if f.jvm.GC.All.Count < printPauses && c.Kind.IsPause() {
-		f.gcPrint = maphash.Comparable(printSeed, [...]int64{int64(f.gcPrint), int64(c.Duration), c.Heap.Before, c.Heap.After})
-	}
 	if c.Kind.IsPause() {
 		f.order.pause(c)
+		if f.jvm.GC.All.Count < printPauses {
+			f.gcPrint = maphash.Comparable(printSeed, [...]int64{int64(f.gcPrint), int64(c.Duration), c.Heap.Before, c.Heap.After})
+		}
 	}
 	f.jvm.GC.add(f.stream.File, c)
 }

@@ -14,6 +14,9 @@ type Incident struct {
 	JVM  string // empty when no log says which executor
 }
 
+// OutOfHeap reports whether a heap ran out, or an exit code says that it most likely did.
+func (i Incident) OutOfHeap() bool { return i.Kind == record.HeapOOM || i.Kind == record.OOMExit }
+
 func (a *App) gatherIncidents() {
 	type key struct {
 		kind record.FailureKind

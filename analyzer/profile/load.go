@@ -73,7 +73,7 @@ func (a *App) unbuiltBroadcast(load Load) (sent *Broadcasts) {
 			sent = &jvm.Broadcasts
 		}
 	}
-	ranOut := slices.ContainsFunc(a.Incidents, func(i Incident) bool { return i.Kind == record.HeapOOM || i.Kind == record.OOMExit })
+	ranOut := slices.ContainsFunc(a.Incidents, Incident.OutOfHeap)
 	if sent != nil && (ranOut || a.Workers.Worst.GC.Repeats >= TrustedReadings && sent.Largest > load.Retained) {
 		return sent
 	}
