@@ -95,6 +95,12 @@ func TestPodsPastTheLimitAreReported(t *testing.T) {
 	}
 }
 
+func TestATitleAbovePodsIsNoSkippedFile(t *testing.T) {
+	if inputs := (files{"all.log": "Logs for the ticket\n[pod/a-exec-1/c] " + pauses(young, 1, 1, 1, 0.01, 100)}).analyze(t).Inputs; inputs.Files != 1 || inputs.SkippedCount != 0 {
+		t.Errorf("%+v", inputs)
+	}
+}
+
 func TestAnOverlongLineIsCountedAndReadingGoesOn(t *testing.T) {
 	app := files{"gc.log": pauses(young, 2, 1, 1, 0.01, 100) + strings.Repeat("x", source.MaxLine+1) + "\n" + pauses(young, 2, 5, 1, 0.02, 100)}.app(t)
 	if *app.JVMs[0].Pauses != 4 || len(app.Damage) != 1 || app.Damage[0].FirstLine != 3 {

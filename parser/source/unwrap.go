@@ -21,7 +21,8 @@ func unwrap(name string, head []byte, visitor Visitor) LineSink {
 	contained := func(sink LineSink) LineSink { return &containerLog{LineSink: sink} }
 	for line := range bytes.Lines(head) {
 		if pod, rest := cutPodPrefix(line); pod != nil {
-			pods := &podSplitter{whole: whole, under: name, visitor: visitor, cut: cutPodPrefix}
+			// Lines of no pod, such as a title, are a part of the file and do not stand for it.
+			pods := &podSplitter{whole: Stream{File: name, Path: name + "/log"}, under: name, visitor: visitor, cut: cutPodPrefix}
 			if _, stamped := cutStamp(rest); stamped {
 				pods.wrap = contained
 			}
